@@ -1,0 +1,96 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "case/fluids.hpp"
+#include "core/index.hpp"
+
+namespace porograph {
+
+/// The saturation functions at one water saturation, or their slopes.
+struct SaturationValues {
+  Phases permeability;              ///< Relative.
+  double capillary_pressure = 0.0;  ///< Oil less water pressure, Pa.
+};
+
+struct SaturationPoint {
+  SaturationValues value;
+  SaturationValues slope;
+};
+
+/// SWOF: linear between rows, constant beyond the ends.
+class SaturationTable {
+ public:
+  struct Row {
+    double saturation = 0.0;  ///< Of water; rises strictly from row to row, within 0 to 1.
+    SaturationValues value;
+  };
+
+  explicit SaturationTable(std::vector<Row> rows);
+  /// Power-law curves with end points of 1 and no capillary pressure.
+  static SaturationTable corey(double connate_water, double residual_oil, double exponent);
+
+  std::span<const Row> rows() const { return rows_; }
+
+  /// For a saturation within 0 to 1.
+  SaturationPoint at(double saturation) const {
+    const Segment* segment = &segments_[first_segment_[static_cast<int>(saturation * bins)]];
+    while (saturation >= segment[1].start) ++segment;
+    const double x = saturation - segment->start;
+    const auto& [value, slope] = segment->point;
+    return {{value.permeability + x * slope.permeability,
+             value.capillary_pressure + x * slope.capillary_pressure},
+            slope};
+  }
+
+ private:
+  static constexpr int bins = 2000;
+  struct Segment {
+    double start;
+    SaturationPoint point;
+  };
+
+  std::vector<Row> rows_;
+  std::vector<Segment> segments_;
+  std::vector<std::uint16_t> first_segment_;  ///< For each of equal bins of saturation.
+};
+
+/// End-point scaling of one curve in one cell: saturations `cell` map to `table`, linearly between
+/// them and constant beyond, and the curve's value is multiplied by `factor`. Neither list falls.
+/// For two-point scaling, repeat an end.
+struct CurveScaling {
+  std::array<double, 3> cell{0.0, 1.0, 1.0};
+  std::array<double, 3> table{0.0, 1.0, 1.0};
+  double factor = 1.0;
+};
+
+struct EndPointScaling {
+  CurveScaling water;
+  CurveScaling oil;
+  CurveScaling capillary;
+};
+
+/// Relative permeability and capillary pressure for every cell.
+struct SaturationFunctions {
+  std::vector<SaturationTable> tables;
+  std::vector<std::uint16_t> region;     ///< For each cell; empty if all use the first table.
+  std::vector<EndPointScaling> scaling;  ///< For each cell; empty if none is scaled.
+
+  const SaturationTable& table(Index cell) const {
+    return tables[region.empty() ? 0 : region[cell]];
+  }
+  /// For a saturation within 0 to 1.
+  SaturationPoint at(Index cell, double saturation) const {
+    return scaling.empty() ? table(cell).at(saturation) : scaled(cell, saturation);
+  }
+  bool has_capillary_pressure() const;
+
+ private:
+  SaturationPoint scaled(Index cell, double saturation) const;
+};
+
+}  // namespace porograph

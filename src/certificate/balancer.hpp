@@ -1,0 +1,70 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "certificate/certificate.hpp"
+#include "graph/pressure_system.hpp"
+
+namespace porograph {
+
+/// Balances any flux in O(N), by sending each node's imbalance along a maximum-conductance
+/// spanning tree to the fixed nodes and into storage, by the least energy that those edges allow.
+class Balancer {
+ public:
+  Balancer() = default;
+  explicit Balancer(const PressureSystem& system) { rebuild(system); }
+
+  /// Chooses a tree. Throws InputError if a compartment has no fixed node, no storage and sources
+  /// that do not sum to zero.
+  void rebuild(const PressureSystem& system);
+  /// Takes in new coefficients on the same graph, keeping the tree while it still spans.
+  void update(const PressureSystem& system);
+
+  /// One node of each compartment whose pressure is known only up to a constant.
+  std::span<const Index> floating_roots() const { return floating_roots_; }
+
+  /// The squared norm in W^-1 of the flow that would cancel `imbalance`. For the residual of a
+  /// pressure, that is its squared bound.
+  double energy(std::span<const double> imbalance);
+
+  /// The nearest flux to `flux` that the tree can balance.
+  BalancedFlux balance(const PressureSystem& system, std::span<const double> flux,
+                       std::span<const double> stored = {});
+
+  /// Writes the balanced Darcy flux of `pressure` to `flux`, and its residual to `residual`.
+  Certificate balance_darcy(const PressureSystem& system, std::span<const double> pressure,
+                            BalancedFlux& flux, std::span<double> residual);
+
+ private:
+  /// An edge from a free node to a fixed one.
+  struct Anchor {
+    Index place;
+    Index edge;
+    double sign;
+  };
+
+  void find_anchors(const PressureSystem& system);
+  bool factor(const PressureSystem& system);
+  /// Adds to `flux` the flow that the last call of `energy` found; returns the change in its
+  /// squared norm.
+  double route(const PressureSystem& system, BalancedFlux& flux);
+
+  // By place: roots first, every node after its parent.
+  std::vector<Index> node_;
+  std::vector<Index> parent_;       ///< A place; roots have the spare place at the end.
+  std::vector<Index> edge_;         ///< To the parent; complemented if it points from the parent.
+  std::vector<double> share_;       ///< Of a node's imbalance, the part that goes to its parent.
+  std::vector<double> grounding_;   ///< The conductance from a node's subtree to fixed pressures.
+  std::vector<double> resistance_;  ///< 1 / (that + the conductance to the parent).
+  std::vector<double> carried_;
+
+  std::vector<Index> place_;
+  std::vector<Index> fixed_;
+  std::vector<Anchor> anchors_;
+  std::vector<Index> closed_edges_;
+  std::vector<Index> floating_roots_;
+  Index root_count_ = 0;
+};
+
+}  // namespace porograph

@@ -1,0 +1,4 @@
+find_package(TBB REQUIRED)
+porograph_module(core LIBRARIES TBB::tbb)
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS
+                            POROGRAPH_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+namespace porograph {
+
+/// The number of a cell, node, edge or well, counted from zero.
+using Index = std::int32_t;
+inline constexpr Index no_index = -1;
+
+/// A link between two nodes. Flux is positive from `from` to `to`.
+struct Edge {
+  Index from = 0;
+  Index to = 0;
+  bool operator==(const Edge&) const = default;
+};
+
+}  // namespace porograph

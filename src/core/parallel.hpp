@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <vector>
+
+#include "core/function_ref.hpp"
+
+// Work is always cut by its size, never by the thread count, so results do not depend on threads.
+namespace porograph {
+
+/// Runs `work` on at most `threads` threads; 0 keeps the present limit, at first every core.
+void with_threads(int threads, FunctionRef<void()> work);
+
+/// The number of threads that parallel work started here may use.
+int thread_count();
+
+/// Calls `task(0)` to `task(count - 1)`, in any order and perhaps at once.
+void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> task);
+
+inline constexpr std::size_t range_length = 32768;
+
+/// Calls `task(begin, end)` on ranges that cover 0 to `size`.
+template <class Task>
+void parallel_ranges(std::size_t size, const Task& task) {
+  parallel_for((size + range_length - 1) / range_length, [&](std::size_t range) {
+    task(range * range_length, std::min(size, (range + 1) * range_length));
+  });
+}
+
+/// The sum of `task(begin, end)` over those ranges, added in a fixed order.
+template <class Task>
+auto parallel_sum(std::size_t size, const Task& task) {
+  using Sum = decltype(task(size, size));
+  if (size <= range_length) return task(std::size_t{0}, size);
+  std::vector<Sum> parts((size + range_length - 1) / range_length);
+  parallel_ranges(size, [&](std::size_t begin, std::size_t end) {
+    parts[begin / range_length] = task(begin, end);
+  });
+  return std::accumulate(parts.begin() + 1, parts.end(), parts.front());
+}
+
+}  // namespace porograph

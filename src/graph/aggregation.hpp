@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/index.hpp"
+
+namespace porograph {
+
+/// A graph with its nodes merged into groups.
+struct Coarsening {
+  Index group_count = 0;
+  std::vector<Index> group;  ///< For each fine node; `no_index` leaves it out.
+  std::vector<Edge> edges;   ///< One for each pair of groups that touch; `from` < `to`, sorted.
+  /// For each fine edge; `no_index` inside a group or at a node left out.
+  std::vector<Index> coarse_edge;
+
+  /// The sum of a fine edge field's values over each coarse edge.
+  std::vector<double> sum_over_edges(std::span<const double> fine) const;
+};
+
+/// The coarse graph of any grouping.
+Coarsening coarsen(std::span<const Edge> edges, std::vector<Index> group, Index group_count);
+
+/// Merges each node with the neighbour that it is most strongly tied to, `rounds` times over, into
+/// groups of about 2^rounds. This is both the paper's coarse graph and a multigrid level.
+/// `anchor`, if given, is each node's conductance to fixed pressures: a node held mostly by that
+/// needs no group and is left out.
+Coarsening aggregate(Index node_count, std::span<const Edge> edges, std::span<const double> weight,
+                     int rounds, std::span<const double> anchor = {});
+
+}  // namespace porograph

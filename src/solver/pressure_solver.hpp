@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "certificate/balancer.hpp"
+#include "certificate/certificate.hpp"
+#include "solver/conjugate_gradients.hpp"
+#include "solver/preconditioner.hpp"
+
+namespace porograph {
+
+inline constexpr double default_tolerance = 0.01;
+
+/// Throws InputError unless a tolerance can be met and means something.
+void validate_tolerance(double tolerance);
+
+struct PressureSolution {
+  std::vector<double> pressure;
+  BalancedFlux flux;
+  Certificate certificate;
+  int iterations = 0;  ///< Multigrid cycles.
+};
+
+/// Balances, certifies and corrects a proposal until its relative bound meets a tolerance. Between
+/// solves on one graph it keeps the tree and the hierarchy for as long as they pay.
+class PressureSolver {
+ public:
+  /// With the classical multigrid, unless another preconditioner is given.
+  explicit PressureSolver(std::unique_ptr<Preconditioner> preconditioner = nullptr);
+
+  /// Starts from `proposal`, or from zero if that is empty. The result lasts until the next solve.
+  /// Throws ConvergenceError if rounding keeps the bound above `tolerance`.
+  const PressureSolution& solve(const PressureSystem& system, double tolerance,
+                                std::span<const double> proposal = {});
+
+  /// The same for a system that differs from the last only in source, drive and datum.
+  const PressureSolution& solve_again(const PressureSystem& system, double tolerance,
+                                      std::span<const double> proposal = {});
+
+  /// As near to the exact solution as rounding allows; never fails for that reason.
+  const PressureSolution& solve_exactly(const PressureSystem& system,
+                                        std::span<const double> proposal = {});
+
+ private:
+  enum class Readiness { needs_rebuild, needs_update, ready };
+
+  void prepare(const PressureSystem& system);
+  void correct(const PressureSystem& system, double tolerance, std::span<const double> proposal);
+
+  std::unique_ptr<Preconditioner> preconditioner_;
+  Balancer balancer_;
+  ConjugateGradients iteration_;
+  PressureSolution solution_;
+  std::vector<double> residual_;
+
+  std::shared_ptr<const Graph> graph_;
+  std::vector<Index> fixed_;
+  Readiness readiness_ = Readiness::needs_rebuild;
+  int iterations_since_rebuild_ = 0;
+};
+
+}  // namespace porograph

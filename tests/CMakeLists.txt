@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# One program for each folder of src/, from the folder of the same name here.
+get_property(modules GLOBAL PROPERTY POROGRAPH_MODULES)
+foreach(module IN LISTS modules)
+  string(REPLACE porograph_ "" name ${module})
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(test_${name} ${sources})
+  target_include_directories(test_${name} PRIVATE .)
+  target_compile_options(test_${name} PRIVATE -O1)
+  target_compile_definitions(test_${name} PRIVATE POROGRAPH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(test_${name} PRIVATE ${module} Eigen3::Eigen GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endforeach()

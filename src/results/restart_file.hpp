@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "engine/state.hpp"
+#include "results/eclipse_file.hpp"
+#include "results/grid_files.hpp"
+
+namespace porograph {
+
+/// NAME.UNRST in `folder`: cell fields at report dates, for a case with a Cartesian layout.
+class RestartFile {
+ public:
+  RestartFile(const std::filesystem::path& folder, const Case& model);
+
+  /// Adds the date at which `report` periods have run, with the wells if they are given.
+  void write(std::size_t report, std::span<const CellField> fields,
+             std::span<const WellState> wells = {});
+  /// Throws if the file is not whole.
+  void close() { file_.close(); }
+
+ private:
+  const Case& model_;
+  EclipseFile file_;
+};
+
+/// PRESSURE, SWAT and the tracers.
+std::vector<CellField> solution_fields(const Case& model, const State& state);
+
+/// FLOWATI+ and its kin from the surface rates through the faces; with `reservoir`, FLRWATI+ and
+/// its kin. Those that end in N+ have a value for each non-neighbour connection.
+std::vector<CellField> flux_fields(const Case& model, const State& state,
+                                   std::span<const Phases> face_rates, bool reservoir);
+
+}  // namespace porograph

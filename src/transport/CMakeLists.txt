@@ -1,0 +1,1 @@
+porograph_module(transport USES case graph LIBRARIES Eigen3::Eigen)

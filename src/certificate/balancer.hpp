@@ -5,6 +5,7 @@
 
 #include "certificate/certificate.hpp"
 #include "graph/pressure_system.hpp"
+#include "graph/spanning_forest.hpp"
 
 namespace porograph {
 
@@ -32,9 +33,14 @@ class Balancer {
   BalancedFlux balance(const PressureSystem& system, std::span<const double> flux,
                        std::span<const double> stored = {});
 
-  /// Writes the balanced Darcy flux of `pressure` to `flux`, and its residual to `residual`.
-  Certificate balance_darcy(const PressureSystem& system, std::span<const double> pressure,
-                            BalancedFlux& flux, std::span<double> residual);
+  /// The first half of certifying a pressure: writes its residual and returns its bound, with the
+  /// norm of its unbalanced Darcy flux. Borrows the memory of `flux`, which is empty until
+  /// `settle`.
+  Certificate measure(const PressureSystem& system, std::span<const double> pressure,
+                      BalancedFlux& flux, std::span<double> residual);
+  /// The second half, straight after the first: balances that Darcy flux into `flux`.
+  Certificate settle(const PressureSystem& system, std::span<const double> pressure,
+                     BalancedFlux& flux);
 
  private:
   /// An edge from a free node to a fixed one.
@@ -44,27 +50,26 @@ class Balancer {
     double sign;
   };
 
-  void find_anchors(const PressureSystem& system);
-  bool factor(const PressureSystem& system);
-  /// Adds to `flux` the flow that the last call of `energy` found; returns the change in its
-  /// squared norm.
+  bool still_spans(const PressureSystem& system) const;
+  void factor(const PressureSystem& system);
+  /// Adds to `flux` the flow that the last call of `energy` found; returns the inner product of
+  /// the two in W^-1.
   double route(const PressureSystem& system, BalancedFlux& flux);
 
-  // By place: roots first, every node after its parent.
-  std::vector<Index> node_;
-  std::vector<Index> parent_;       ///< A place; roots have the spare place at the end.
-  std::vector<Index> edge_;         ///< To the parent; complemented if it points from the parent.
+  SpanningForest forest_;
+  // By place in the forest.
   std::vector<double> share_;       ///< Of a node's imbalance, the part that goes to its parent.
   std::vector<double> grounding_;   ///< The conductance from a node's subtree to fixed pressures.
   std::vector<double> resistance_;  ///< 1 / (that + the conductance to the parent).
   std::vector<double> carried_;
 
-  std::vector<Index> place_;
   std::vector<Index> fixed_;
   std::vector<Anchor> anchors_;
   std::vector<Index> closed_edges_;
   std::vector<Index> floating_roots_;
-  Index root_count_ = 0;
+
+  BalancedFlux measured_flux_;  ///< Not yet balanced.
+  Certificate measured_;
 };
 
 }  // namespace porograph

@@ -37,6 +37,10 @@ struct Certificate {
 /// `relative_bound` as above, with the denominator kept at or above `flux_floor`.
 double relative_bound(double bound, double flux_norm, double flux_floor);
 
+/// The certificate of a pressure, whose fixed nodes are at their values, and a balanced flux.
+Certificate prove(const PressureSystem& system, std::span<const double> pressure,
+                  const BalancedFlux& flux);
+
 /// The judgement of a pressure, and perhaps a flux, from anywhere.
 struct Verdict : Certificate {
   BalancedFlux flux;               ///< The flux that the bound is about.

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "core/index.hpp"
+#include "graph/graph.hpp"
 
 namespace porograph {
 
@@ -17,10 +17,15 @@ struct Coarsening {
 
   /// The sum of a fine edge field's values over each coarse edge.
   std::vector<double> sum_over_edges(std::span<const double> fine) const;
+  /// The sum of a fine node field's values over each group.
+  std::vector<double> sum_over_groups(std::span<const double> fine) const;
 };
 
 /// The coarse graph of any grouping.
 Coarsening coarsen(std::span<const Edge> edges, std::vector<Index> group, Index group_count);
+
+/// Whether a node whose every tie is weak stays alone.
+enum class Pairing { strong_only, forced };
 
 /// Merges each node with the neighbour that it is most strongly tied to, `rounds` times over, into
 /// groups of about 2^rounds. This is both the paper's coarse graph and a multigrid level.
@@ -28,5 +33,8 @@ Coarsening coarsen(std::span<const Edge> edges, std::vector<Index> group, Index 
 /// needs no group and is left out.
 Coarsening aggregate(Index node_count, std::span<const Edge> edges, std::span<const double> weight,
                      int rounds, std::span<const double> anchor = {});
+Coarsening aggregate(const Adjacency& adjacency, std::span<const Edge> edges,
+                     std::span<const double> weight, int rounds,
+                     std::span<const double> anchor = {}, Pairing pairing = Pairing::strong_only);
 
 }  // namespace porograph

@@ -154,6 +154,12 @@ std::vector<double> PressureSystem::darcy_flux(std::span<const double> pressure)
   return flux;
 }
 
+void PressureSystem::stored(std::span<const double> pressure, std::span<double> stored) const {
+  parallel_ranges(node_count(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) stored[i] = storage[i] * (pressure[i] - datum[i]);
+  });
+}
+
 double PressureSystem::multiply(std::span<const double> x, std::span<double> product) const {
   double energy = parallel_sum(node_count(), [&](std::size_t begin, std::size_t end) {
     return storage_product(storage.data(), x.data(), product.data(), begin, end);

@@ -48,6 +48,9 @@ struct PressureSystem {
                std::span<double> residual) const;
   std::vector<double> darcy_flux(std::span<const double> pressure) const;
 
+  /// Writes S, which is zero on fixed nodes.
+  void stored(std::span<const double> pressure, std::span<double> stored) const;
+
   /// product = A x, for an x that is zero on fixed nodes. Returns x' A x.
   double multiply(std::span<const double> x, std::span<double> product) const;
 

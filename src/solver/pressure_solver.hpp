@@ -47,6 +47,8 @@ class PressureSolver {
   enum class Readiness { needs_rebuild, needs_update, ready };
 
   void prepare(const PressureSystem& system);
+  void prepare_preconditioner(const PressureSystem& system);
+  void pin_floating_compartments(const PressureSystem& system);
   void correct(const PressureSystem& system, double tolerance, std::span<const double> proposal);
 
   std::unique_ptr<Preconditioner> preconditioner_;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "graph/graph.hpp"
+
+namespace porograph {
+
+/// A tree for each compartment, listed by place: roots first, every node after its parent.
+struct SpanningForest {
+  Index root_count = 0;
+  std::vector<Index> node;
+  std::vector<Index> parent;  ///< A place; roots are their own.
+  std::vector<Index> edge;    ///< To the parent; complemented (~) if it points from the parent.
+  std::vector<Index> place;   ///< For each node of the graph; `no_index` if it is left out.
+
+  Index size() const { return static_cast<Index>(node.size()); }
+};
+
+/// The forest of greatest weight, to within a few percent on each edge, on the edges of positive
+/// weight and without the nodes `left_out`.
+SpanningForest maximum_spanning_forest(const Graph& graph, std::span<const double> weight,
+                                       std::span<const Index> left_out);
+
+}  // namespace porograph

@@ -1,0 +1,257 @@
+#include "solver/multigrid.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <numeric>
+
+#include "core/parallel.hpp"
+#include "core/simd.hpp"
+#include "core/vectors.hpp"
+
+namespace porograph {
+namespace {
+
+double knob(const char* name, double value) {
+  return getenv(name) ? atof(getenv(name)) : value;
+}
+constexpr Index coarsest_size = 40;
+const int pairing_rounds = knob("ROUNDS", 2);
+/// Piecewise constants make a coarse level too stiff; a plain cycle makes up for that.
+const float overcorrection = knob("OVER", 1.4);
+/// A level takes two steps only if it is this many times smaller than the last that did.
+const double least_shrinkage = knob("SHRINK", 3.0);
+const Index smallest_accelerated = knob("SMALL", 200);
+
+struct Products {
+  double with_rhs = 0.0;
+  double with_image = 0.0;
+  Products operator+(const Products& other) const {
+    return {with_rhs + other.with_rhs, with_image + other.with_image};
+  }
+};
+
+POROGRAPH_KERNEL Products products_kernel(const float* diagonal, const float* x, const float* rhs,
+                                          const float* residual, std::size_t begin,
+                                          std::size_t end) {
+  double with_rhs = 0.0;
+  double with_image = 0.0;
+#pragma omp simd reduction(+ : with_rhs, with_image)
+  for (std::size_t row = begin; row < end; ++row) {
+    const double weighted = static_cast<double>(diagonal[row]) * x[row];
+    with_rhs += weighted * rhs[row];
+    with_image += weighted * (rhs[row] - residual[row]);
+  }
+  return {with_rhs, with_image};
+}
+
+/// x' D rhs and x' D (rhs - residual).
+Products products(const std::vector<float>& diagonal, const float* x, const float* rhs,
+                  const float* residual) {
+  return parallel_sum(diagonal.size(), [&](std::size_t begin, std::size_t end) {
+    return products_kernel(diagonal.data(), x, rhs, residual, begin, end);
+  });
+}
+
+POROGRAPH_KERNEL void blend_kernel(float a, const float* x, float b, float* y, std::size_t size) {
+  for (std::size_t i = 0; i < size; ++i) y[i] = a * x[i] + b * y[i];
+}
+
+/// y = a x + b y.
+void blend(double a, const std::vector<float>& x, double b, std::vector<float>& y) {
+  parallel_ranges(x.size(), [&](std::size_t begin, std::size_t end) {
+    blend_kernel(static_cast<float>(a), &x[begin], static_cast<float>(b), &y[begin], end - begin);
+  });
+}
+
+/// Each node's conductance to fixed pressures as aggregation sees it: fixed nodes are all anchor.
+std::vector<double> anchors(const PressureSystem& system) {
+  std::vector<double> anchor = system.storage;
+  for (const Index node : system.fixed) anchor[node] = HUGE_VAL;
+  return anchor;
+}
+
+}  // namespace
+
+Multigrid::Stage::Stage(MultigridLevel laid_out)
+    : level(std::move(laid_out)), rhs(level.row_count()), solution(level.row_count()) {}
+
+void Multigrid::rebuild(const PressureSystem& system, std::span<const Index> floating_roots) {
+  stages_.clear();
+  unit_ = 0.0;
+  for (const double value : system.conductance) unit_ = std::max(unit_, value);
+  if (unit_ == 0.0) unit_ = 1.0;
+
+  std::span<const Edge> edges = system.graph->edges();
+  std::span<const double> weight = system.conductance;
+  std::vector<double> anchor = anchors(system);
+  std::vector<double> coarse_weight;
+  Coarsening coarsening;
+  Adjacency adjacency(*system.graph);
+  stages_.emplace_back(MultigridLevel(adjacency, edges, system.fixed));
+  double last_accelerated = system.node_count();
+
+  while (adjacency.node_count() > coarsest_size) {
+    Coarsening next = aggregate(adjacency, edges, weight, pairing_rounds, anchor);
+    if (next.group_count > 0.9 * adjacency.node_count()) {
+      next = aggregate(adjacency, edges, weight, 1, anchor, Pairing::forced);
+    }
+    std::vector<double> coarse_anchor = next.sum_over_groups(anchor);
+    for (std::size_t e = 0; e < edges.size(); ++e) {
+      const auto [low, high] = std::minmax(next.group[edges[e].from], next.group[edges[e].to]);
+      if (low == no_index && high != no_index) coarse_anchor[high] += weight[e];
+    }
+    adjacency = Adjacency(next.group_count, next.edges);
+    Stage& stage = stages_.emplace_back(MultigridLevel(adjacency, next.edges, {}));
+    stages_[stages_.size() - 2].level.connect(edges, next, stage.level);
+    if (next.group_count >= smallest_accelerated &&
+        least_shrinkage * next.group_count <= last_accelerated) {
+      last_accelerated = next.group_count;
+      stage.accelerated = true;
+      stage.residual = stage.second_solution = stage.second_residual = stage.rhs;
+    }
+    anchor = std::move(coarse_anchor);
+    weight = coarse_weight = next.sum_over_edges(weight);
+    coarsening = std::move(next);
+    edges = coarsening.edges;
+  }
+  coarsest_edges_.assign(edges.begin(), edges.end());
+  update(system, floating_roots);
+}
+
+void Multigrid::update(const PressureSystem& system, std::span<const Index> floating_roots) {
+  MultigridLevel& finest = stages_.front().level;
+  const double scale = 1.0 / unit_;
+  parallel_ranges(system.edge_count(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t e = begin; e < end; ++e) {
+      finest.weight[e] = static_cast<float>(scale * system.conductance[e]);
+    }
+  });
+  parallel_ranges(finest.row_count(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      const Index node = finest.node_of_row[row];
+      finest.anchor[row] =
+          node == no_index ? 0.0F : static_cast<float>(scale * system.storage[node]);
+    }
+  });
+  if (!floating_roots.empty()) {
+    // Tying one node of a floating compartment to zero only chooses its datum.
+    const std::vector<float> anchor = finest.anchor;
+    finest.load();
+    finest.anchor = anchor;
+    for (const Index root : floating_roots) {
+      finest.anchor[finest.row_of_node[root]] = finest.diagonal[finest.row_of_node[root]];
+    }
+  }
+  finest.load();
+  for (std::size_t depth = 1; depth < stages_.size(); ++depth) {
+    stages_[depth - 1].level.load_coarse(stages_[depth].level);
+  }
+  factor_coarsest();
+}
+
+// Each pivot is summed from the ties that are left, so none is lost to cancellation. Row i holds
+// the share of node i's right-hand side that each later node takes, and 1 / pivot on the diagonal.
+void Multigrid::factor_coarsest() {
+  const MultigridLevel& level = stages_.back().level;
+  const std::size_t size = level.row_of_node.size();
+  std::vector<double>& anchor = coarsest_work_;
+  anchor.resize(size);
+  for (std::size_t node = 0; node < size; ++node)
+    anchor[node] = level.anchor[level.row_of_node[node]];
+  coarsest_factor_.assign(size * size, 0.0);
+  for (std::size_t e = 0; e < coarsest_edges_.size(); ++e) {
+    const auto [low, high] = std::minmax(coarsest_edges_[e].from, coarsest_edges_[e].to);
+    if (level.row_of_node[low] == 0 || level.row_of_node[high] == 0) continue;
+    coarsest_factor_[low * size + high] += level.weight[e];
+  }
+  for (std::size_t i = 0; i < size; ++i) {
+    double* row = &coarsest_factor_[i * size];
+    const double pivot = std::accumulate(row + i + 1, row + size, anchor[i]);
+    row[i] = pivot > 0.0 ? 1.0 / pivot : 0.0;
+    for (std::size_t j = i + 1; j < size; ++j) {
+      if (row[j] == 0.0) continue;
+      row[j] *= row[i];
+      anchor[j] += row[j] * anchor[i];
+      for (std::size_t k = j + 1; k < size; ++k) coarsest_factor_[j * size + k] += row[j] * row[k];
+    }
+  }
+}
+
+void Multigrid::solve_coarsest(const float* rhs, float* solution) {
+  const MultigridLevel& level = stages_.back().level;
+  const std::size_t size = level.row_of_node.size();
+  std::vector<double>& x = coarsest_work_;
+  for (std::size_t node = 0; node < size; ++node) {
+    const Index row = level.row_of_node[node];
+    x[node] = static_cast<double>(level.diagonal[row]) * rhs[row];
+  }
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = i + 1; j < size; ++j) x[j] += coarsest_factor_[i * size + j] * x[i];
+  }
+  for (std::size_t i = size; i-- > 0;) {
+    const double* row = &coarsest_factor_[i * size];
+    double sum = row[i] * x[i];
+#pragma omp simd reduction(+ : sum)
+    for (std::size_t j = i + 1; j < size; ++j) sum += row[j] * x[j];
+    x[i] = sum;
+    solution[level.row_of_node[i]] = static_cast<float>(sum);
+  }
+}
+
+void Multigrid::cycle(std::size_t depth, const float* rhs, float* solution) {
+  if (depth + 1 == stages_.size()) return solve_coarsest(rhs, solution);
+  MultigridLevel& level = stages_[depth].level;
+  level.descend(rhs, stages_[depth + 1].rhs.data());
+  const float scale = solve_stage(depth + 1);
+  level.ascend(stages_[depth + 1].solution.data(), scale, solution);
+}
+
+float Multigrid::solve_stage(std::size_t depth) {
+  auto& [level, accelerated, rhs, first, residual, second, second_residual] = stages_[depth];
+  cycle(depth, rhs.data(), first.data());
+  if (!accelerated) return overcorrection;
+
+  static const float kover = knob("KOVER", 1.0);
+  level.residual(first.data(), residual.data());
+  const auto [slope, curvature] =
+      products(level.diagonal, first.data(), rhs.data(), residual.data());
+  if (!(curvature > 0.0)) return 1.0F;
+  const double length = slope / curvature;
+  blend(1.0 - length, rhs, length, residual);
+
+  cycle(depth, residual.data(), second.data());
+  level.residual(second.data(), second_residual.data());
+  const auto [second_slope, second_curvature] =
+      products(level.diagonal, second.data(), residual.data(), second_residual.data());
+  const double coupling =
+      products(level.diagonal, first.data(), residual.data(), second_residual.data()).with_image;
+  const double new_curvature = second_curvature - coupling * coupling / curvature;
+  if (!(new_curvature > 1e-4 * std::abs(second_curvature))) return static_cast<float>(length);
+  const double second_length = second_slope / new_curvature;
+  blend(second_length, second, length - second_length * coupling / curvature, first);
+  return kover;
+}
+
+void Multigrid::apply(std::span<const double> residual, std::span<double> correction) {
+  Stage& finest = stages_.front();
+  const MultigridLevel& level = finest.level;
+  // The residual is brought to unit length, which keeps single precision in range.
+  const double length = std::max(norm(residual), 1e-150);
+  const double scale = 1.0 / length;
+  const double inverse_scale = length / unit_;
+  parallel_ranges(level.row_count(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      const double value = residual[std::max(level.node_of_row[row], 0)];
+      finest.rhs[row] = static_cast<float>(scale * value * level.inverse_diagonal[row]);
+    }
+  });
+  cycle(0, finest.rhs.data(), finest.solution.data());
+  parallel_ranges(correction.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node) {
+      correction[node] = inverse_scale * finest.solution[level.row_of_node[node]];
+    }
+  });
+}
+
+}  // namespace porograph

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "solver/multigrid_level.hpp"
+#include "solver/preconditioner.hpp"
+
+namespace porograph {
+
+/// Aggregation multigrid in single precision, with symmetric Gauss-Seidel smoothing. Coarse levels
+/// take two steps of conjugate gradients (the K-cycle of Notay and Vassilevski, 2008).
+class Multigrid final : public Preconditioner {
+ public:
+  void rebuild(const PressureSystem& system, std::span<const Index> floating_roots) override;
+  void update(const PressureSystem& system, std::span<const Index> floating_roots) override;
+  void apply(std::span<const double> residual, std::span<double> correction) override;
+
+ private:
+  struct Stage {
+    explicit Stage(MultigridLevel laid_out);
+    MultigridLevel level;
+    bool accelerated = false;
+    std::vector<float> rhs, solution, residual, second_solution, second_residual;
+  };
+
+  void cycle(std::size_t depth, const float* rhs, float* solution);
+  /// From the stage's `rhs` to its `solution`; returns the factor to scale that by.
+  float solve_stage(std::size_t depth);
+  void factor_coarsest();
+  void solve_coarsest(const float* rhs, float* solution);
+
+  std::vector<Stage> stages_;
+  double unit_ = 1.0;  ///< Of conductance, which keeps single precision in range.
+
+  std::vector<Edge> coarsest_edges_;
+  std::vector<double> coarsest_factor_;  ///< Dense L D L', by node.
+  std::vector<double> coarsest_work_;
+};
+
+}  // namespace porograph

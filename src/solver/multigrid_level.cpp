@@ -1,0 +1,217 @@
+#include "solver/multigrid_level.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "core/parallel.hpp"
+
+namespace porograph {
+namespace {
+
+constexpr Index lanes = SlicedMatrix::lanes;
+constexpr Index slices_for_a_task = 1024;
+/// Rows are sorted by length only within windows, so that neighbours stay near in memory.
+constexpr std::size_t sorting_window = 512;
+
+template <class Task>
+void for_slices(Index begin, Index end, const Task& task) {
+  if (end - begin < 2 * slices_for_a_task) return task(begin, end);
+  parallel_for((end - begin + slices_for_a_task - 1) / slices_for_a_task, [&](std::size_t part) {
+    const Index first = begin + static_cast<Index>(part) * slices_for_a_task;
+    task(first, std::min(end, first + slices_for_a_task));
+  });
+}
+
+void multiply(const SlicedMatrix& matrix, const float* x, const float* base, float* y, Index begin,
+              Index end) {
+  for_slices(begin, end,
+             [&](Index first, Index last) { matrix.multiply(x, base, y, first, last); });
+}
+
+/// Greedy colours, counted from 1; 0 for excluded nodes.
+std::vector<Index> colours(const Adjacency& adjacency, std::span<const Index> excluded) {
+  std::vector<Index> colour(adjacency.node_count(), 0);
+  std::vector<char> skipped(colour.size());
+  for (const Index node : excluded) skipped[node] = 1;
+  std::vector<Index> last_seen_by(2, no_index);
+  for (Index node = 0; node < adjacency.node_count(); ++node) {
+    if (skipped[node] != 0) continue;
+    for (const auto& link : adjacency[node]) last_seen_by[colour[link.neighbour]] = node;
+    Index free = 1;
+    while (last_seen_by[free] == node) ++free;
+    if (free + 1 == std::ssize(last_seen_by)) last_seen_by.push_back(no_index);
+    colour[node] = free;
+  }
+  return colour;
+}
+
+/// A stable counting sort of `nodes` by a key below 256.
+template <class Key>
+void sort_window(std::span<Index> nodes, const Key& key) {
+  std::array<Index, 257> next{};
+  std::array<Index, sorting_window> sorted;
+  for (const Index node : nodes) ++next[key(node) + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  for (const Index node : nodes) sorted[next[key(node)]++] = node;
+  std::copy_n(sorted.begin(), nodes.size(), nodes.begin());
+}
+
+}  // namespace
+
+MultigridLevel::MultigridLevel(const Adjacency& adjacency, std::span<const Edge> edges,
+                               std::span<const Index> excluded)
+    : node_of_row(lanes, no_index), row_of_node(adjacency.node_count()), weight(edges.size() + 1) {
+  const std::vector<Index> colour = colours(adjacency, excluded);
+  std::vector<Index> lower_length(colour.size()), upper_length(colour.size());
+  for (const auto [from, to] : edges) {
+    if (colour[from] == 0 || colour[to] == 0) continue;
+    const Index rises = static_cast<Index>(colour[from] < colour[to]);
+    upper_length[from] += rises;
+    lower_length[to] += rises;
+    lower_length[from] += 1 - rises;
+    upper_length[to] += 1 - rises;
+  }
+
+  std::vector<std::vector<Index>> members(colour.empty() ? 1 : std::ranges::max(colour) + 1);
+  for (Index node = 0; node < std::ssize(colour); ++node) members[colour[node]].push_back(node);
+  for (std::vector<Index>& nodes : std::span(members).subspan(1)) {
+    for (std::size_t at = 0; at < nodes.size(); at += sorting_window) {
+      sort_window(std::span(nodes).subspan(at, std::min(sorting_window, nodes.size() - at)),
+                  [&](Index node) {
+                    return 16 * std::min(upper_length[node], 15) + std::min(lower_length[node], 15);
+                  });
+    }
+    colour_start_.push_back(row_count() / lanes);
+    node_of_row.insert(node_of_row.end(), nodes.begin(), nodes.end());
+    node_of_row.resize((node_of_row.size() + lanes - 1) / lanes * lanes, no_index);
+  }
+  colour_start_.push_back(row_count() / lanes);
+
+  std::vector<Index> lower_row(row_count()), upper_row(row_count());
+  has_upper_.resize(row_count());
+  for (Index row = 0; row < row_count(); ++row) {
+    const Index node = node_of_row[row];
+    if (node == no_index) continue;
+    row_of_node[node] = row;
+    lower_row[row] = lower_length[node];
+    upper_row[row] = upper_length[node];
+    has_upper_[row] = static_cast<char>(upper_length[node] > 0);
+    if (upper_length[node] > 0) upper_rows_ = (row / lanes + 1) * lanes;
+  }
+
+  const auto edge_count = static_cast<Index>(edges.size());
+  lower_ = SlicedMatrix(lower_row, edge_count);
+  upper_ = SlicedMatrix(upper_row, edge_count);
+  for (Index e = edge_count - 1; e >= 0; --e) {
+    const Index low = std::min(row_of_node[edges[e].from], row_of_node[edges[e].to]);
+    const Index high = std::max(row_of_node[edges[e].from], row_of_node[edges[e].to]);
+    if (low == 0) {
+      leaks.push_back({e, high});
+    } else {
+      upper_.set(low, --upper_row[low], high, e);
+      lower_.set(high, --lower_row[high], low, e);
+    }
+  }
+  for (auto* values : {&anchor, &diagonal, &inverse_diagonal, &smoothed_, &correction_}) {
+    values->resize(row_count());
+  }
+}
+
+void MultigridLevel::connect(std::span<const Edge> edges, const Coarsening& coarsening,
+                             const MultigridLevel& coarse) {
+  coarse_row_.assign(row_count(), 0);
+  std::vector<Index> length(coarse.row_count());
+  for (Index row = 0; row < row_count(); ++row) {
+    const Index node = node_of_row[row];
+    if (node == no_index || coarsening.group[node] == no_index) continue;
+    coarse_row_[row] = coarse.row_of_node[coarsening.group[node]];
+    length[coarse_row_[row]] += has_upper_[row];
+  }
+  restriction_ = SlicedMatrix(length, 0);
+  for (Index row = row_count() - 1; row >= 0; --row) {
+    const Index above = coarse_row_[row];
+    if (above != 0 && has_upper_[row] != 0) restriction_.set(above, --length[above], row, row);
+  }
+
+  coarse_edge_ = coarsening.coarse_edge;
+  for (Index e = 0; e < std::ssize(edges); ++e) {
+    if (coarse_edge_[e] != no_index) continue;
+    coarse_edge_[e] = static_cast<Index>(coarsening.edges.size());
+    const Index from = row_of_node[edges[e].from];
+    const Index to = row_of_node[edges[e].to];
+    if (from != 0 && to != 0 && coarse_row_[from] != coarse_row_[to]) {
+      coarse_leaks_.push_back({e, std::max(coarse_row_[from], coarse_row_[to])});
+    }
+  }
+}
+
+void MultigridLevel::load() {
+  for (const Leak& leak : leaks) anchor[leak.row] += weight[leak.edge];
+  anchor[0] = 0.0F;
+  for_slices(0, row_count() / lanes, [&](Index begin, Index end) {
+    // In short runs, so that the entries are still in cache when they are scaled.
+    for (Index first = begin; first < end; first += 32) {
+      const Index last = std::min(end, first + 32);
+      std::copy(anchor.begin() + first * lanes, anchor.begin() + last * lanes,
+                diagonal.begin() + first * lanes);
+      lower_.load(weight.data(), diagonal.data(), first, last);
+      upper_.load(weight.data(), diagonal.data(), first, last);
+      for (Index row = first * lanes; row < last * lanes; ++row) {
+        inverse_diagonal[row] = diagonal[row] > 1e-36F ? 1.0F / diagonal[row] : 0.0F;
+      }
+      lower_.scale_rows(inverse_diagonal.data(), first, last);
+      upper_.scale_rows(inverse_diagonal.data(), first, last);
+    }
+  });
+}
+
+void MultigridLevel::load_coarse(MultigridLevel& coarse) {
+  std::ranges::fill(coarse.weight, 0.0F);
+  for (std::size_t e = 0; e < coarse_edge_.size(); ++e) coarse.weight[coarse_edge_[e]] += weight[e];
+  coarse.weight.back() = 0.0F;
+  std::ranges::fill(coarse.anchor, 0.0F);
+  for (Index row = 0; row < row_count(); ++row) coarse.anchor[coarse_row_[row]] += anchor[row];
+  for (const Leak& leak : coarse_leaks_) coarse.anchor[leak.row] += weight[leak.edge];
+  coarse.load();
+  for_slices(0, restriction_.slice_count(), [&](Index begin, Index end) {
+    restriction_.load(diagonal.data(), coarse.correction_.data(), begin, end);
+    restriction_.scale_rows(coarse.inverse_diagonal.data(), begin, end);
+  });
+}
+
+void MultigridLevel::descend(const float* rhs, float* coarse_rhs) {
+  for (std::size_t colour = 0; colour + 1 < colour_start_.size(); ++colour) {
+    multiply(lower_, smoothed_.data(), rhs, smoothed_.data(), colour_start_[colour],
+             colour_start_[colour + 1]);
+  }
+  multiply(upper_, smoothed_.data(), nullptr, correction_.data(), 0, upper_rows_ / lanes);
+  multiply(restriction_, correction_.data(), nullptr, coarse_rhs, 0, restriction_.slice_count());
+}
+
+void MultigridLevel::ascend(const float* coarse_solution, float scale, float* solution) {
+  parallel_ranges(upper_rows_, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      correction_[row] = scale * coarse_solution[coarse_row_[row]];
+    }
+  });
+  // (I - U) y = rhs + L (x + e), and rhs + L x is x.
+  for (std::size_t colour = colour_start_.size() - 1; colour > 0; --colour) {
+    for_slices(colour_start_[colour - 1], colour_start_[colour], [&](Index begin, Index end) {
+      lower_.multiply(correction_.data(), smoothed_.data(), solution, begin, end);
+      upper_.multiply(solution, solution, solution, begin, end);
+    });
+  }
+}
+
+void MultigridLevel::residual(const float* solution, float* residual) {
+  // It is L (y - x - e).
+  parallel_ranges(upper_rows_, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      correction_[row] = solution[row] - correction_[row] - smoothed_[row];
+    }
+  });
+  multiply(lower_, correction_.data(), nullptr, residual, 0, row_count() / lanes);
+}
+
+}  // namespace porograph

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "graph/aggregation.hpp"
+#include "solver/sliced_matrix.hpp"
+
+namespace porograph {
+
+/// One level's matrix D (I - L - U), with its rows sorted by colour. No edge joins two rows of a
+/// colour, so Gauss-Seidel takes a whole colour at once, on vector units and threads. Right-hand
+/// sides are divided by D, which keeps single precision in range.
+class MultigridLevel {
+ public:
+  /// Lays out the rows for a graph; `excluded` nodes get none.
+  MultigridLevel(const Adjacency& adjacency, std::span<const Edge> edges,
+                 std::span<const Index> excluded);
+
+  Index row_count() const { return static_cast<Index>(node_of_row.size()); }
+
+  /// Links the level, whose graph has `edges`, to the next, made of the groups of `coarsening`.
+  void connect(std::span<const Edge> edges, const Coarsening& coarsening,
+               const MultigridLevel& coarse);
+  /// Fills the matrix from `weight` and `anchor`.
+  void load();
+  /// Sums `weight` and `anchor` into the next level's, loads that, and fills the restriction.
+  void load_coarse(MultigridLevel& coarse);
+
+  /// From a zero guess: solves (I - L) x = rhs, and restricts the residual U x to `coarse_rhs`.
+  void descend(const float* rhs, float* coarse_rhs);
+  /// Adds `scale` times the coarse solution, and sweeps backwards into `solution`.
+  void ascend(const float* coarse_solution, float scale, float* solution);
+  /// After `ascend`: writes rhs - (I - L - U) solution.
+  void residual(const float* solution, float* residual);
+
+  /// An edge that ties a row to a fixed pressure.
+  struct Leak {
+    Index edge;
+    Index row;
+  };
+
+  std::vector<Index> node_of_row;  ///< `no_index` in the rows that pad a colour.
+  std::vector<Index> row_of_node;  ///< Row 0, which stays zero, for excluded nodes.
+
+  std::vector<float> weight;    ///< For each edge, and then a zero.
+  std::vector<float> anchor;    ///< For each row: its conductance to fixed pressures.
+  std::vector<float> diagonal;  ///< For each row.
+  std::vector<float> inverse_diagonal;
+  std::vector<Leak> leaks;  ///< To excluded nodes; `load` adds them to `anchor`.
+
+ private:
+  std::vector<Index> colour_start_;  ///< In slices.
+  SlicedMatrix lower_, upper_, restriction_;
+  std::vector<char> has_upper_;     ///< For each row; the others have no residual to restrict.
+  Index upper_rows_ = 0;            ///< No row from here on has an upper part.
+  std::vector<Index> coarse_row_;   ///< For each row; 0 if it has none.
+  std::vector<Index> coarse_edge_;  ///< For each edge; the spare last one if it has none.
+  std::vector<Leak> coarse_leaks_;  ///< To nodes that have no group, from coarse rows.
+  std::vector<float> smoothed_, correction_;
+};
+
+}  // namespace porograph

@@ -1,0 +1,144 @@
+#include "solver/pressure_solver.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/vectors.hpp"
+#include "solver/multigrid.hpp"
+
+namespace porograph {
+namespace {
+
+/// A new tree and hierarchy cost about ten iterations, and old ones cost a little on each.
+constexpr int iterations_between_rebuilds = 100;
+constexpr int most_iterations = 2000;
+/// The recurrences drift: the residual is taken afresh when the bound has fallen by this much.
+constexpr double trusted_fall = 1e-7;
+/// Rounding has won after this many fresh residuals that did not halve the bound.
+constexpr int most_stalls = 3;
+constexpr double rounding_tolerance = 1e-14;
+
+}  // namespace
+
+void validate_tolerance(double tolerance) {
+  if (tolerance >= rounding_tolerance && tolerance <= 1.0) return;
+  throw InputError(fmt::format("the tolerance is {}; expected a relative bound of {} to 1",
+                               tolerance, rounding_tolerance));
+}
+
+PressureSolver::PressureSolver(std::unique_ptr<Preconditioner> preconditioner)
+    : preconditioner_(preconditioner ? std::move(preconditioner) : std::make_unique<Multigrid>()) {}
+
+const PressureSolution& PressureSolver::solve(const PressureSystem& system, double tolerance,
+                                              std::span<const double> proposal) {
+  prepare(system);
+  return solve_again(system, tolerance, proposal);
+}
+
+const PressureSolution& PressureSolver::solve_again(const PressureSystem& system, double tolerance,
+                                                    std::span<const double> proposal) {
+  validate_tolerance(tolerance);
+  if (graph_ != system.graph || !balancer_.floating_roots().empty()) prepare(system);
+  correct(system, tolerance, proposal);
+  if (solution_.certificate.relative_bound <= tolerance) return solution_;
+  throw ConvergenceError(fmt::format(
+      "the relative bound stopped at {:.3g} after {} iterations, above the tolerance of "
+      "{:g}; choose a larger tolerance",
+      solution_.certificate.relative_bound, solution_.iterations, tolerance));
+}
+
+const PressureSolution& PressureSolver::solve_exactly(const PressureSystem& system,
+                                                      std::span<const double> proposal) {
+  prepare(system);
+  correct(system, 10.0 * rounding_tolerance, proposal);
+  return solution_;
+}
+
+void PressureSolver::prepare(const PressureSystem& system) {
+  if (graph_ != system.graph || fixed_ != system.fixed ||
+      iterations_since_rebuild_ > iterations_between_rebuilds) {
+    graph_.reset();  // In case the tree refuses the system.
+    balancer_.rebuild(system);
+    graph_ = system.graph;
+    fixed_ = system.fixed;
+    readiness_ = Readiness::needs_rebuild;
+    iterations_since_rebuild_ = 0;
+  } else {
+    balancer_.update(system);
+    if (readiness_ == Readiness::ready) readiness_ = Readiness::needs_update;
+  }
+}
+
+void PressureSolver::prepare_preconditioner(const PressureSystem& system) {
+  if (readiness_ == Readiness::needs_rebuild) {
+    preconditioner_->rebuild(system, balancer_.floating_roots());
+  } else if (readiness_ == Readiness::needs_update) {
+    preconditioner_->update(system, balancer_.floating_roots());
+  }
+  readiness_ = Readiness::ready;
+}
+
+void PressureSolver::pin_floating_compartments(const PressureSystem& system) {
+  if (balancer_.floating_roots().empty()) return;
+  const auto part = compartments(system.node_count(), system.graph->edges(), system.conductance);
+  std::vector<double> shift(part.size());
+  for (const Index root : balancer_.floating_roots()) {
+    shift[part[root]] = system.datum[root] - solution_.pressure[root];
+  }
+  for (std::size_t node = 0; node < part.size(); ++node) {
+    solution_.pressure[node] += shift[part[node]];
+  }
+}
+
+void PressureSolver::correct(const PressureSystem& system, double tolerance,
+                             std::span<const double> proposal) {
+  std::vector<double>& pressure = solution_.pressure;
+  if (proposal.empty()) {
+    pressure.assign(system.node_count(), 0.0);
+  } else if (proposal.data() != pressure.data()) {
+    pressure.assign(proposal.begin(), proposal.end());
+  }
+  system.impose_fixed(pressure);
+  residual_.resize(pressure.size());
+  solution_.iterations = 0;
+  const auto measure = [&] {
+    return balancer_.measure(system, pressure, solution_.flux, residual_);
+  };
+
+  Certificate fresh = measure();
+  if (!std::isfinite(fresh.bound + fresh.flux_norm)) {
+    std::ranges::fill(pressure, 0.0);
+    system.impose_fixed(pressure);
+    fresh = measure();
+  }
+  // Balancing moves the flux norm by at most the bound, so this margin is safe.
+  const double target = tolerance / (1.0 + tolerance);
+  for (int stalls = 0; fresh.relative_bound > target && stalls < most_stalls;) {
+    prepare_preconditioner(system);
+    iteration_.restart();
+    // |F|^2 - 2 q'p falls by just what the squared error does.
+    double objective = fresh.flux_norm * fresh.flux_norm - 2.0 * dot(system.source, pressure);
+    while (solution_.iterations < most_iterations) {
+      const double fall = iteration_.step(system, *preconditioner_, pressure, residual_);
+      ++solution_.iterations;
+      objective -= fall;
+      const double bound = std::sqrt(balancer_.energy(residual_));
+      const double norm = std::sqrt(std::max(objective + 2.0 * dot(system.source, pressure), 0.0));
+      if (!(fall > 0.0) || bound <= trusted_fall * fresh.bound ||
+          relative_bound(bound, norm, system.flux_floor) <= target) {
+        break;
+      }
+    }
+    const double before = fresh.bound;
+    fresh = measure();
+    if (!(fresh.bound < 0.5 * before)) ++stalls;
+  }
+  iterations_since_rebuild_ += solution_.iterations;
+  solution_.certificate = balancer_.settle(system, pressure, solution_.flux);
+  pin_floating_compartments(system);
+}
+
+}  // namespace porograph

@@ -1,0 +1,88 @@
+#include "solver/sliced_matrix.hpp"
+
+#include <algorithm>
+
+#include "core/simd.hpp"
+
+namespace porograph {
+namespace {
+
+constexpr std::size_t lanes = SlicedMatrix::lanes;
+using Lanes = float __attribute__((vector_size(lanes * sizeof(float)), aligned(4), may_alias));
+
+const Lanes& lanes_at(const float* values, std::size_t slice) {
+  return *reinterpret_cast<const Lanes*>(values + lanes * slice);
+}
+Lanes& lanes_at(float* values, std::size_t slice) {
+  return *reinterpret_cast<Lanes*>(values + lanes * slice);
+}
+
+/// Eight plain loads: as fast as the gather instruction at its best, and much faster at its worst.
+void gather(const float* values, const Index* at, Lanes& result) {
+  result = Lanes{values[at[0]], values[at[1]], values[at[2]], values[at[3]],
+                 values[at[4]], values[at[5]], values[at[6]], values[at[7]]};
+}
+
+POROGRAPH_KERNEL void load_kernel(const Index* start, const Index* source, const float* values,
+                                  float* entries, float* row_sum, Index begin, Index end) {
+  for (Index slice = begin; slice < end; ++slice) {
+    Lanes sum = lanes_at(row_sum, slice);
+    for (Index k = start[slice]; k < start[slice + 1]; ++k) {
+      Lanes value;
+      gather(values, source + lanes * k, value);
+      lanes_at(entries, k) = value;
+      sum += value;
+    }
+    lanes_at(row_sum, slice) = sum;
+  }
+}
+
+POROGRAPH_KERNEL void scale_kernel(const Index* start, const float* factor, float* entries,
+                                   Index begin, Index end) {
+  for (Index slice = begin; slice < end; ++slice) {
+    const Lanes scale = lanes_at(factor, slice);
+    for (Index k = start[slice]; k < start[slice + 1]; ++k) lanes_at(entries, k) *= scale;
+  }
+}
+
+POROGRAPH_KERNEL void multiply_kernel(const Index* start, const Index* column, const float* entries,
+                                      const float* x, const float* base, float* y, Index begin,
+                                      Index end) {
+  for (Index slice = begin; slice < end; ++slice) {
+    Lanes sum = base != nullptr ? lanes_at(base, slice) : Lanes{};
+    for (Index k = start[slice]; k < start[slice + 1]; ++k) {
+      Lanes value;
+      gather(x, column + lanes * k, value);
+      sum += lanes_at(entries, k) * value;
+    }
+    lanes_at(y, slice) = sum;
+  }
+}
+
+}  // namespace
+
+SlicedMatrix::SlicedMatrix(std::span<const Index> row_length, Index padding) {
+  start_.reserve(row_length.size() / lanes + 1);
+  for (std::size_t row = 0; row < row_length.size(); row += lanes) {
+    start_.push_back(start_.back() + std::ranges::max(row_length.subspan(row, lanes)));
+  }
+  const std::size_t size = std::size_t{lanes} * start_.back();
+  column_.resize(size);
+  source_.resize(size, padding);
+  value_.resize(size);
+}
+
+void SlicedMatrix::load(const float* values, float* row_sum, Index begin, Index end) {
+  load_kernel(start_.data(), source_.data(), values, value_.data(), row_sum, begin, end);
+}
+
+void SlicedMatrix::scale_rows(const float* factor, Index begin, Index end) {
+  scale_kernel(start_.data(), factor, value_.data(), begin, end);
+}
+
+void SlicedMatrix::multiply(const float* x, const float* base, float* y, Index begin,
+                            Index end) const {
+  multiply_kernel(start_.data(), column_.data(), value_.data(), x, base, y, begin, end);
+}
+
+}  // namespace porograph

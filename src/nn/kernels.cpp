@@ -191,7 +191,8 @@ void scale_rows_backward(const Tile& tile) {
   }
   for (Index row = 0; row < d_factor.rows; ++row) {
     Vector sum = hn::Zero(tag);
-    for (Index i = 0; i < x.stride(); i += lanes) sum += load(x.row(row) + i) * load(dy.row(row) + i);
+    for (Index i = 0; i < x.stride(); i += lanes)
+      sum += load(x.row(row) + i) * load(dy.row(row) + i);
     d_factor(row) += hn::GetLane(total(sum));
   }
 }

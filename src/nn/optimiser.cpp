@@ -59,7 +59,8 @@ AdamW::AdamW(const Parameters& parameters, Settings settings)
 void AdamW::step(Parameters& parameters, std::span<const float> gradient, double learning_rate) {
   const double norm = std::sqrt(squared_norm(gradient.data(), gradient.size()));
   if (!std::isfinite(norm)) {
-    throw ConvergenceError("training diverged: the gradient is not finite. Lower the learning rate.");
+    throw ConvergenceError(
+        "training diverged: the gradient is not finite. Lower the learning rate.");
   }
   ++steps_;
   const Update update{static_cast<float>(std::min(1.0, settings_.gradient_cap / (norm + 1e-6))),

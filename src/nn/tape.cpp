@@ -33,8 +33,9 @@ float* Tape::Pool::take(std::size_t size) {
   Buffer* best = nullptr;
   for (Buffer& buffer : buffers_) {
     if (buffer.taken) continue;
-    const bool better = !best || (best->size < size ? buffer.size > best->size
-                                                    : buffer.size >= size && buffer.size < best->size);
+    const bool better =
+        !best || (best->size < size ? buffer.size > best->size
+                                    : buffer.size >= size && buffer.size < best->size);
     if (better) best = &buffer;
   }
   if (!best) best = &buffers_.emplace_back();

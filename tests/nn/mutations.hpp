@@ -13,7 +13,7 @@ namespace porograph::testing {
 
 /// A safetensors file with one to three random faults, half of them in its header.
 inline std::string mutate(std::string bytes, Random& random) {
-  constexpr std::array words{"-1", "0", "1e99", "4294967296", "18446744073709551615", "null",
+  constexpr std::array words{"-1", "0",  "1e99", "4294967296", "18446744073709551615", "null",
                              "[]", "{}", "nan",  "\"",         "\xff\xff\xff\x7f",     "F64"};
   const std::size_t header = bytes.rfind("]}}");
   for (std::size_t faults = 1 + random.below(3); faults > 0 && !bytes.empty(); --faults) {

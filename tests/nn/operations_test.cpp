@@ -111,8 +111,8 @@ TEST_P(Operations, LinearAndItsGradientsAgreeWithEigenAtEveryWidth) {
       return dense({buffer.data() + place.offset, place.rows, place.width});
     };
     const Dense w = part(parameters.values(), layer.weight), dy = dense(slopes, rows, width);
-    const Dense expected = dense(x, rows, inputs) * w +
-                           part(parameters.values(), layer.bias).replicate(rows, 1);
+    const Dense expected =
+        dense(x, rows, inputs) * w + part(parameters.values(), layer.bias).replicate(rows, 1);
     EXPECT_TRUE(dense(tape.value(y)).isApprox(expected, 1e-6)) << width;
 
     std::copy_n(slopes.data(), tape.gradient(y).size(), tape.gradient(y).data);

@@ -56,6 +56,12 @@ class Simulation {
 
   /// The surface rates of water and oil through each face in the last time step.
   std::vector<Phases> face_rates() const;
+  /// The last time step that was kept.
+  FlowStep last_step() const;
+  /// The pressure step of that length from the present state, under the controls of the next
+  /// period (or of the last), with no transport. It sets the wells of `state()`, and leaves the
+  /// rest of the run as it was.
+  FlowStep probe(double duration);
 
  private:
   class Implementation;

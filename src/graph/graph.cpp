@@ -16,11 +16,10 @@ namespace porograph {
 namespace {
 
 constexpr Index most_ranges = 64;
-constexpr Index shortest_range = 100000;
 
 }  // namespace
 
-Graph::Graph(Index node_count, std::vector<Edge> edges)
+Graph::Graph(Index node_count, std::vector<Edge> edges, Index shortest_range)
     : node_count_(node_count), edges_(std::move(edges)) {
   for (Index e = 0; e < edge_count(); ++e) {
     const auto [from, to] = edges_[e];

@@ -12,7 +12,8 @@ namespace porograph {
 class Graph {
  public:
   /// Throws InputError for an edge that leaves the graph or joins a node to itself.
-  Graph(Index node_count, std::vector<Edge> edges);
+  /// `shortest_range` is the fewest edges that are worth a thread in `scatter`.
+  Graph(Index node_count, std::vector<Edge> edges, Index shortest_range = 100000);
 
   Index node_count() const { return node_count_; }
   Index edge_count() const { return static_cast<Index>(edges_.size()); }

@@ -24,7 +24,7 @@ struct PressureStep {
 
 struct Proposal {
   std::vector<double> pressure;  ///< For each node.
-  /// For each edge, or empty. It is used if its bound is lower than that of the pressure's own.
+  /// For each edge, or empty. It is used if, once balanced, it meets the tolerance.
   std::vector<double> flux;
   std::string_view name;  ///< Of the method, for `steps.csv`; must outlive the run.
   int cycles = 0;         ///< Multigrid cycles spent on it.

@@ -33,8 +33,21 @@ PressureSolver::PressureSolver(std::unique_ptr<Preconditioner> preconditioner)
     : preconditioner_(preconditioner ? std::move(preconditioner) : std::make_unique<Multigrid>()) {}
 
 const PressureSolution& PressureSolver::solve(const PressureSystem& system, double tolerance,
-                                              std::span<const double> proposal) {
+                                              std::span<const double> proposal,
+                                              std::span<const double> flux) {
   prepare(system);
+  const auto finite = [](std::span<const double> values) {
+    return !values.empty() && std::isfinite(norm(values));
+  };
+  if (finite(flux) && finite(proposal)) {
+    validate_tolerance(tolerance);
+    Verdict verdict = certify(system, balancer_, proposal, flux);
+    if (verdict.relative_bound <= tolerance) {
+      solution_ = {{proposal.begin(), proposal.end()}, std::move(verdict.flux), verdict, 0};
+      system.impose_fixed(solution_.pressure);
+      return solution_;
+    }
+  }
   return solve_again(system, tolerance, proposal);
 }
 

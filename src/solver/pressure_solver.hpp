@@ -31,9 +31,11 @@ class PressureSolver {
   explicit PressureSolver(std::unique_ptr<Preconditioner> preconditioner = nullptr);
 
   /// Starts from `proposal`, or from zero if that is empty. The result lasts until the next solve.
+  /// A proposed `flux` is balanced and kept if that meets the tolerance with no correction.
   /// Throws ConvergenceError if rounding keeps the bound above `tolerance`.
   const PressureSolution& solve(const PressureSystem& system, double tolerance,
-                                std::span<const double> proposal = {});
+                                std::span<const double> proposal = {},
+                                std::span<const double> flux = {});
 
   /// The same for a system that differs from the last only in source, drive and datum.
   const PressureSolution& solve_again(const PressureSystem& system, double tolerance,
@@ -42,6 +44,9 @@ class PressureSolver {
   /// As near to the exact solution as rounding allows; never fails for that reason.
   const PressureSolution& solve_exactly(const PressureSystem& system,
                                         std::span<const double> proposal = {});
+
+  /// The tree of the last solve.
+  Balancer& balancer() { return balancer_; }
 
  private:
   enum class Readiness { needs_rebuild, needs_update, ready };

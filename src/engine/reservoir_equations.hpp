@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "case/case.hpp"
+#include "graph/pressure_system.hpp"
+#include "transport/saturation_transport.hpp"
+
+namespace porograph {
+
+/// What the faces and perforations of a cell see of it.
+struct alignas(32) CellFlow {
+  FloatPhases mobility;
+  FloatPhases shrinkage;
+  FloatPhases density;
+  float capillary_pressure = 0.0F;
+};
+
+/// The cells' and faces' part of the pressure equation, which is a balance of reservoir volume:
+/// the fluid in a cell, less what flows out, must fill its pores at the new pressure.
+class ReservoirEquations {
+ public:
+  explicit ReservoirEquations(const Case& model);
+
+  /// Evaluates fluids and pores at `pressure`. Returns the largest relative change in any of them.
+  double evaluate(std::span<const double> pressure);
+
+  /// Linearises about `pressure`, which `evaluate` has seen. Mobilities are taken at `saturation`,
+  /// each phase's from the cell that it flows out of at that pressure.
+  void assemble(std::span<const double> pressure, std::span<const float> saturation,
+                std::span<const Phases> in_place, double duration, PressureSystem& system);
+
+  std::span<const CellFluid> fluids() const { return fluids_; }
+  std::span<const CellFlow> flows() const { return flows_; }
+  std::span<const float> buoyancy() const { return buoyancy_; }
+  /// The sum of the faces' and the storage's conductances.
+  double total_conductance() const { return total_conductance_; }
+
+ private:
+  const Case* model_;
+  std::vector<CellFluid> fluids_;
+  std::vector<CellFlow> flows_;
+  std::vector<float> buoyancy_;
+  double total_conductance_ = 0.0;
+};
+
+}  // namespace porograph

@@ -1,0 +1,109 @@
+#include "engine/step_control.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+
+#include "engine/economic_limits.hpp"
+
+namespace porograph {
+namespace {
+
+double knob(const char* name, double value) {
+  return getenv(name) ? atof(getenv(name)) : value;
+}
+// The local errors that a step aims for.
+const double saturation_target = knob("ES", 4e-3);
+const double pressure_target = knob("EP", 1e-3);  ///< Relative.
+const double total_target = knob("EW", 1e-2);     ///< Relative to a well's liquid so far.
+
+const double largest_growth = knob("GROW", 2.5);
+constexpr double rejected_error = 9.0;
+constexpr double shortest_step = 1e-6 * units::day;
+/// Accuracy alone never asks for a step below this.
+constexpr double shortest_accurate_step = 0.01 * units::day;
+/// A step may be this much longer than wanted, to save one.
+constexpr double stretch = 1.2;
+
+}  // namespace
+
+StepControl::StepControl(double scale, double initial_mean_pressure) : scale_(scale) {
+  last_.mean_pressure = initial_mean_pressure;
+}
+
+void StepControl::restart(double period_length) {
+  const double first = std::min(units::day, 0.1 * period_length);
+  wanted_ = std::min(wanted_, wanted_ == unlimited ? first : std::max(first, 0.1 * wanted_));
+  restarted_ = true;
+}
+
+double StepControl::next(double remaining, double longest) const {
+  const double limit = scale_ * std::min(stretch * wanted_, longest);
+  return remaining / std::max(std::ceil(remaining / limit - 1e-9), 1.0);
+}
+
+// Each is second order in the step, and 1 on target.
+double StepControl::error(const StepChange& change) const {
+  const double duration = change.duration;
+  const double surprise = change.mean_pressure - last_.mean_pressure - pressure_trend_ * duration;
+  const double pressure_error =
+      0.5 * std::abs(surprise) / std::max(std::abs(change.mean_pressure), 10.0 * units::bar);
+
+  double field_total = 0.0;
+  for (std::size_t well = 0; well < totals_.size(); ++well) {
+    field_total += totals_[well].total() + duration * change.well_rates[well].total();
+  }
+  double total_error = 0.0;
+  for (std::size_t well = 0; well < totals_.size() && field_total > 0.0; ++well) {
+    const Phases rate = change.well_rates[well];
+    const Phases jump = rate - last_.well_rates[well];
+    const Phases total = totals_[well] + duration * rate;
+    // A phase that is a small part of a well's liquid, or a small well, matters less.
+    const double floor =
+        0.2 * total.total() + 0.02 * field_total / static_cast<double>(totals_.size());
+    total_error =
+        std::max({total_error, 0.5 * duration * std::abs(jump.water) / (total.water + floor),
+                  0.5 * duration * std::abs(jump.oil) / (total.oil + floor)});
+  }
+  if (getenv("TRACE"))
+    printf("  dt %.3f es %.2f ep %.2f ew %.2f\n", duration / units::day,
+           change.saturation_surprise / saturation_target, pressure_error / pressure_target,
+           total_error / total_target);
+  return std::max({change.saturation_surprise / saturation_target, pressure_error / pressure_target,
+                   total_error / total_target}) /
+         (scale_ * scale_);
+}
+
+bool StepControl::accept(const StepChange& change, std::span<const Well> wells) {
+  const double nominal = change.duration / scale_;
+  const double found = restarted_ ? 0.0 : error(change);
+  const double accurate = std::max(nominal / std::sqrt(found), shortest_accurate_step);
+  if (found > rejected_error && nominal > 2.0 * shortest_accurate_step) {
+    wanted_ = accurate;
+    return false;
+  }
+  wanted_ = std::min(accurate, std::max(wanted_, largest_growth * nominal));
+
+  totals_.resize(wells.size());
+  for (std::size_t well = 0; well < wells.size(); ++well) {
+    totals_[well] += change.duration * change.well_rates[well];
+    if (restarted_ || !wells[well].flowing() || wells[well].settings->injector) continue;
+    const double per_uptime = 1.0 / wells[well].efficiency;
+    const double left =
+        time_to_economic_limit(wells[well].settings->economic, per_uptime * last_.well_rates[well],
+                               per_uptime * change.well_rates[well], change.duration);
+    wanted_ = std::min(wanted_, std::max(0.7 * left, 0.5 * units::day));
+  }
+  pressure_trend_ = (change.mean_pressure - last_.mean_pressure) / change.duration;
+  last_ = change;
+  restarted_ = false;
+  return true;
+}
+
+bool StepControl::shorten(double duration) {
+  wanted_ = 0.3 * duration / scale_;
+  return duration > shortest_step;
+}
+
+}  // namespace porograph

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "generate/reservoir.hpp"
+#include "nn/tensor_file.hpp"
 
 // Generated reservoirs are stored as safetensors, so that other tools can open them too.
 namespace porograph {
@@ -10,9 +11,11 @@ namespace porograph {
 /// Whether a file begins as a generated reservoir does, and no deck or result file can.
 bool is_reservoir_file(const std::filesystem::path& path);
 
-void write_reservoir(const std::filesystem::path& path, const Reservoir& reservoir);
-
+nn::TensorFile to_tensors(const Reservoir& reservoir);
 /// Throws InputError for a file that is damaged, of another kind or from a later release.
+Reservoir reservoir_from(const nn::TensorFile& file);
+
+void write_reservoir(const std::filesystem::path& path, const Reservoir& reservoir);
 Reservoir read_reservoir(const std::filesystem::path& path);
 
 /// The same as a case for the deck engine, named after the file.

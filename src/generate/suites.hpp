@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "generate/reservoir.hpp"
@@ -40,10 +41,13 @@ inline constexpr int most_generated_cells = 20'000'000;
 
 /// The first five are the paper's: id, mesh, heterogeneity, control and combined.
 std::span<const Suite> suites();
+/// Separated by commas.
+std::string suite_names();
 /// Throws InputError, listing the names, if there is none such.
 const Suite& find_suite(std::string_view name);
 
-/// One reservoir; `cells` of 0 takes the suite's own size. Throws InputError for a size out of range.
+/// One reservoir; `cells` of 0 takes the suite's own size. Throws InputError for a size out of
+/// range.
 Reservoir generate_reservoir(const Suite& suite, std::uint64_t seed, int cells = 0);
 
 }  // namespace porograph

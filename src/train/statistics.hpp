@@ -41,10 +41,4 @@ double mean(std::span<const double> values);
 /// Linear between order statistics, as NumPy's default; NaN for no values.
 double quantile(std::vector<double> values, double fraction);
 
-/// Ranks from 1; ties share their average.
-std::vector<double> average_ranks(std::span<const double> values);
-
-/// The correlation of average ranks; NaN if either side is constant.
-double spearman(std::span<const double> a, std::span<const double> b);
-
 }  // namespace porograph

@@ -28,9 +28,7 @@ class ExplicitUpwind {
                  std::span<const double> pore_volume);
 
   Moved advance(const PressureSystem& system, const BalancedFlux& flux, double duration,
-                std::span<double> saturation) const {
-    return advance_unbalanced(system, flux.edges(), duration, saturation);
-  }
+                std::span<double> saturation) const;
 
   /// For audits only: shows what a flux that does not balance would do.
   Moved advance_unbalanced(const PressureSystem& system, std::span<const double> flux,
@@ -38,6 +36,9 @@ class ExplicitUpwind {
 
  private:
   double fractional_flow(double saturation) const;
+  /// The parts are short enough for outflows of up to `most_outflow`.
+  Moved move(const PressureSystem& system, std::span<const double> flux, double most_outflow,
+             double duration, std::span<double> saturation) const;
 
   const SaturationTable* table_;
   Phases viscosity_;

@@ -1,0 +1,49 @@
+#include "train/statistics.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "core/random.hpp"
+#include "train/metrics.hpp"
+
+namespace porograph {
+namespace {
+
+using Values = std::vector<double>;
+
+TEST(Bootstrap, MatchesTheNormalIntervalOfAMean) {
+  Random random(1);
+  Values values(400);
+  for (double& value : values) value = 3.0 + random.normal();
+  values.push_back(NAN);
+  const Estimate estimate = bootstrap_mean(values);
+  EXPECT_EQ(estimate.count, 400);
+  EXPECT_NEAR(estimate.value, 3.0, 0.15);
+  EXPECT_NEAR(estimate.high - estimate.low, 2.0 * 1.96 / 20.0, 0.02);
+}
+
+TEST(Bootstrap, KeepsPairsTogether) {
+  const Estimate estimate = bootstrap_reduction(Values{1.0, 10.0, 100.0}, Values{0.25, 2.5, 25.0});
+  EXPECT_DOUBLE_EQ(estimate.low, 0.75);
+  EXPECT_DOUBLE_EQ(estimate.high, 0.75);
+  EXPECT_TRUE(std::isnan(bootstrap_mean(Values{1.0}).low));
+}
+
+TEST(Quantile, IsLinearBetweenOrderStatistics) {
+  EXPECT_DOUBLE_EQ(quantile({4.0, 1.0, 2.0}, 0.75), 3.0);
+  EXPECT_DOUBLE_EQ(quantile({4.0, 1.0, 2.0}, 1.0), 4.0);
+}
+
+TEST(Metrics, AgreeWithHandCalculations) {
+  EXPECT_DOUBLE_EQ(relative_error(Values{3.0, 5.0}, Values{3.0, 4.0}), 0.2);
+  EXPECT_DOUBLE_EQ(saturation_error(Values{0.0, 0.5}, Values{0.25, 0.25}, 0.5), 0.5);
+  EXPECT_DOUBLE_EQ(sign_agreement(Values{1.0, 1.0, 1.0}, Values{2.0, -2.0, 0.0}), 0.5);
+  // Two parallel edges share a unit flow equally; sending it all down one adds a cycle of a half.
+  PressureSystem system(std::make_shared<Graph>(2, std::vector<Edge>{{0, 1}, {0, 1}}));
+  system.conductance = {2.0, 2.0};
+  EXPECT_DOUBLE_EQ(darcy_cycle_defect(system, Values{1.0, 0.0}, Values{0.5, 0.5}), std::sqrt(0.5));
+}
+
+}  // namespace
+}  // namespace porograph

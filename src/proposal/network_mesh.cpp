@@ -141,7 +141,7 @@ ShortestPaths::ShortestPaths(const Graph& graph, std::span<const double> length,
 }
 
 NetworkMesh::Level::Level(Index node_count, std::vector<Edge> edges)
-    : graph(node_count, std::move(edges)), inverse_degree(node_count, 1) {
+    : graph(node_count, std::move(edges), nn::exchange_range), inverse_degree(node_count, 1) {
   for (const auto [from, to] : graph.edges()) {
     ++inverse_degree(from);
     ++inverse_degree(to);

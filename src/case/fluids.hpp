@@ -63,7 +63,7 @@ class Liquid {
   std::span<const Piece> pieces() const { return pieces_; }
 
  private:
-  std::vector<Piece> pieces_{Piece{}};
+  std::vector<Piece> pieces_ = std::vector<Piece>(1);
 };
 
 /// The fluids and the rock compressibility of one region.

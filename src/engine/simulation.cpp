@@ -284,13 +284,6 @@ class Simulation::Implementation {
     return true;
   }
 
-  double saturation_after(std::size_t cell) const {
-    const Phases shrinkage = reservoir.fluids()[cell].shrinkage;
-    const Phases volume =
-        transport.held(static_cast<Index>(cell)) * Phases{shrinkage.oil, shrinkage.water};
-    return std::min(std::max(volume.water / (volume.total() + 1e-200), 0.0), 1.0);
-  }
-
   CellSums sum_cells() {
     new_saturation.resize(trend.size());
     new_in_place.resize(trend.size());
@@ -298,7 +291,8 @@ class Simulation::Implementation {
       CellSums sums;
       for (std::size_t cell = begin; cell < end; ++cell) {
         const double volume = reservoir.fluids()[cell].pore_volume;
-        const double saturation = new_saturation[cell] = saturation_after(cell);
+        const double saturation = new_saturation[cell] =
+            transport.saturation(static_cast<Index>(cell), reservoir.fluids()[cell]);
         const Phases held = new_in_place[cell] = transport.held(static_cast<Index>(cell));
         sums.gain += held - state.in_place[cell];
         sums.in_place += held;

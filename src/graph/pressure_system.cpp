@@ -207,9 +207,15 @@ double PressureSystem::continuity_defect(std::span<const double> flux,
     squared_sources = dot(free_source, free_source);
     if (squared_sources > 0.0) return norm(net) / std::sqrt(squared_sources);
   }
-  const double largest = std::max({squared_sources, squared_outlets, dot(stored, stored),
-                                   dot(flux, flux) / std::max(1, edge_count())});
-  return ratio(norm(net), std::sqrt(largest));
+  double largest = std::max({squared_sources, squared_outlets, dot(stored, stored)});
+  const double defect = norm(net);
+  if (defect > 1e-14 * std::sqrt(largest)) {
+    // Little enters or leaves: the measure is the flux inside, or its floor.
+    const double typical = std::sqrt(dot(conductance, conductance) / std::max(1, edge_count()));
+    largest = std::max(
+        {largest, dot(flux, flux) / std::max(1, edge_count()), flux_floor * flux_floor * typical});
+  }
+  return ratio(defect, std::sqrt(largest));
 }
 
 double PressureSystem::energy_norm(std::span<const double> flux) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -59,6 +61,14 @@ class SaturationTransport {
 
   /// Surface volumes at the end of the step; for a junction, what left through it.
   const Phases& held(Index node) const { return sweep_.nodes[node].held; }
+  /// The water's share of the volume that a cell holds.
+  double saturation(Index cell, const CellFluid& fluid) const {
+    const Phases volume = held(cell) * Phases{fluid.shrinkage.oil, fluid.shrinkage.water};
+    const double full = fluid.pore_volume * fluid.shrinkage.oil * fluid.shrinkage.water;
+    // What is left in a cell far smaller than its throughput is mostly rounding.
+    if (std::abs(volume.total() - full) > 0.5 * full) return sweep_.nodes[cell].saturation;
+    return std::min(std::max(volume.water / volume.total(), 0.0), 1.0);
+  }
   /// Surface volumes that crossed each edge.
   std::span<const Phases> moved() const { return sweep_.moved; }
   /// Moves more across an edge.

@@ -21,6 +21,8 @@ double knob(const char* name, double value) {
 }
 /// A node is solved again when its neighbours have changed this share of its volume.
 const float settled_share = knob("SETTLED", 5e-4);
+/// This share of what passes through counts as volume, so that a tiny cell settles too.
+constexpr double throughput_share = 1e-3;
 /// Newton's last step is taken on the tangent if it is no longer than this.
 const double first_sweep_step = knob("STEP1", 5e-3);
 const double later_sweep_step = knob("STEP2", 5e-4);
@@ -203,7 +205,9 @@ class NodeBalance {
         node_.fluidity;
     const double capillary_pressure =
         point_.value.capillary_pressure + step * point_.slope.capillary_pressure;
-    if (first_sweep) check_guesses(mobility, capillary_pressure, received);
+    const auto slack =
+        static_cast<float>(settled_share * (node_.volume + throughput_share * sent.total()));
+    if (first_sweep) check_guesses(mobility, capillary_pressure, received, slack);
     const Phases shrinkage = node_.shrinkage;
     node_.held = held_;
     node_.saturation = static_cast<float>(saturation);
@@ -211,7 +215,7 @@ class NodeBalance {
     node_.capillary_pressure = static_cast<float>(capillary_pressure);
     node_.carried = Phases{std::clamp(share.water, 0.5 * shrinkage.water, 2.0 * shrinkage.water),
                            std::clamp(share.oil, 0.5 * shrinkage.oil, 2.0 * shrinkage.oil)};
-    node_.unsettled = 0.0F;
+    node_.slack = slack;
   }
 
   void send(const Outlet& face, Phases amount) {
@@ -221,15 +225,16 @@ class NodeBalance {
     held_ -= amount;
     neighbour.held += change;
     if (first_sweep) return;
-    neighbour.unsettled += static_cast<float>(std::abs(change.water) + std::abs(change.oil));
-    if (neighbour.unsettled > 2.0F * settled_share * neighbour.volume ||
-        overdrawn(neighbour.held, neighbour) || face.neighbour >= sweep_.cell_count) {
-      if (change != Phases{}) sweep_.mark_waiting(face.neighbour);
+    neighbour.slack -= static_cast<float>(0.5 * (std::abs(change.water) + std::abs(change.oil)));
+    if (change != Phases{} &&
+        (neighbour.slack < 0.0F || overdrawn(neighbour.held, neighbour.slack) ||
+         face.neighbour >= sweep_.cell_count)) {
+      sweep_.mark_waiting(face.neighbour);
     }
   }
 
-  static bool overdrawn(Phases held, const Sweep::Node& node) {
-    return std::min(held.water, held.oil) < -1e-9 * node.volume;
+  static bool overdrawn(Phases held, float slack) {
+    return std::min(held.water, held.oil) < -1e-5 * slack;
   }
 
   void expose(const Exchange& exchange) {
@@ -244,7 +249,7 @@ class NodeBalance {
   }
 
   /// Asks for a second visit if earlier nodes guessed this one's state too poorly.
-  void check_guesses(Phases mobility, double capillary_pressure, Phases received) {
+  void check_guesses(Phases mobility, double capillary_pressure, Phases received, float slack) {
     const Sweep::Exposure exposure = std::exchange(sweep_.exposure[index_], {});
     const Phases change = (mobility - node_.mobility) * exposure.mobility;
     double error = std::abs(change.water) + std::abs(change.oil);
@@ -252,7 +257,7 @@ class NodeBalance {
       error +=
           exposure.capillary_pressure * std::abs(capillary_pressure - node_.capillary_pressure);
     }
-    if (error > settled_share * node_.volume || overdrawn(received, node_)) {
+    if (error > slack || overdrawn(received, slack)) {
       sweep_.mark_waiting(index_);
     }
   }

@@ -30,7 +30,7 @@ struct Sweep {
     float volume = 0.0F;
     float saturation = 0.0F;
     float capillary_pressure = 0.0F;
-    float unsettled = 0.0F;  ///< Volume that neighbours have changed since the node was solved.
+    float slack = 0.0F;  ///< What neighbours may yet change before the node is solved again.
   };
   /// How much the water that earlier nodes moved depends on what they guessed of a node.
   struct Exposure {

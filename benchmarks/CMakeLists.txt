@@ -1,0 +1,18 @@
+find_package(MPI REQUIRED COMPONENTS C)
+find_path(HYPRE_INCLUDE HYPRE.h PATH_SUFFIXES hypre REQUIRED)
+find_library(HYPRE_LIBRARY HYPRE REQUIRED)
+find_path(CHOLMOD_INCLUDE cholmod.h PATH_SUFFIXES suitesparse REQUIRED)
+find_library(CHOLMOD_LIBRARY cholmod REQUIRED)
+
+add_library(peers STATIC peers/linear_system.cpp peers/hypre.cpp peers/cholmod.cpp)
+target_include_directories(peers SYSTEM PRIVATE ${HYPRE_INCLUDE} ${CHOLMOD_INCLUDE})
+target_include_directories(peers PUBLIC .)
+target_compile_definitions(peers PRIVATE OMPI_SKIP_MPICXX)
+target_link_libraries(peers PUBLIC porograph_solver PRIVATE ${HYPRE_LIBRARY} ${CHOLMOD_LIBRARY} MPI::MPI_C)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(bench_${name} ${source})
+  target_link_libraries(bench_${name} PRIVATE porograph peers)
+endforeach()

@@ -1,7 +1,10 @@
 #include "graph/aggregation.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <numeric>
+#include <utility>
 
 #include "graph/graph.hpp"
 
@@ -13,91 +16,128 @@ constexpr double anchored_share = 0.8;
 /// Two groups merge only if their tie is at least this share of their joint mass, which bounds the
 /// two-level condition number (Napov and Notay, 2012).
 constexpr double weakest_tie = 0.1;
-/// A node takes a free partner over a stronger, taken one unless that tie is this much weaker.
-constexpr double free_partner_share = 0.25;
+/// A node takes a free partner over a stronger, taken one unless that tie is four times weaker:
+/// this much in the exponent of a double.
+constexpr std::uint64_t free_partner_lead = std::uint64_t{2} << 52;
 constexpr Index unmatched = -2;
 
-/// One round of pairing, over the nodes whose `group` is `unmatched`. Returns the group count.
-Index pair_up(const Adjacency& adjacency, std::span<const double> weight,
-              std::span<const double> mass, Pairing pairing, std::vector<Index>& group) {
-  const double least = pairing == Pairing::forced ? 0.0 : weakest_tie;
-  Index count = 0;
-  for (Index node = 0; node < adjacency.node_count(); ++node) {
-    if (group[node] != unmatched) continue;
-    struct Choice {
-      Index partner;
-      double tie;
-    } free{no_index, least}, taken = free;
-    for (const auto [other, edge] : adjacency[node]) {
-      if (group[other] == no_index) continue;
-      const double tie = weight[edge] / mass[node] + weight[edge] / mass[other];
-      Choice& best = group[other] == unmatched ? free : taken;
-      // The margin breaks near-ties the same way everywhere, which keeps groups regular.
-      if (tie > best.tie) best = {other, 1.05 * tie};
-    }
-    if (free.partner != no_index && free.tie >= free_partner_share * taken.tie) {
-      group[node] = group[free.partner] = count++;
+std::vector<double> sum_by(std::span<const Index> target, std::size_t count,
+                           std::span<const double> values) {
+  std::vector<double> sum(count + 1);  // The last takes what has no target.
+  for (std::size_t i = 0; i < values.size(); ++i)
+    sum[std::min(static_cast<std::size_t>(target[i]), count)] += values[i];
+  sum.pop_back();
+  return sum;
+}
+
+/// The nodes of each group.
+class Members {
+ public:
+  Members(std::span<const Index> group, Index group_count)
+      : first_(group_count + 3), nodes_(group.size()) {
+    for (const Index at : group) ++first_[at + 3];
+    std::partial_sum(first_.begin(), first_.end(), first_.begin());
+    for (Index node = 0; node < std::ssize(group); ++node) nodes_[first_[group[node] + 2]++] = node;
+  }
+  std::span<const Index> operator[](Index group) const {
+    return {nodes_.data() + first_[group + 1], nodes_.data() + first_[group + 2]};
+  }
+
+ private:
+  std::vector<Index> first_;  // Those without a group come first.
+  std::vector<Index> nodes_;
+};
+
+/// One round of pairing, of nodes or of groups. Arrays are shifted by one to hold `no_index`.
+class Matching {
+ public:
+  Matching(std::span<const double> mass, Pairing pairing)
+      : group_(mass.size() + 1, unmatched),
+        inverse_mass_(mass.size() + 1),
+        least_(rank(pairing == Pairing::forced ? 0.0 : weakest_tie, no_index)) {
+    group_[0] = no_index;
+    for (std::size_t i = 0; i < mass.size(); ++i)
+      inverse_mass_[i + 1] = mass[i] > 0.0 ? 1.0 / mass[i] : 0.0;
+  }
+
+  Index& group(Index item) { return group_[item + 1]; }
+  Index count() const { return count_; }
+
+  /// Matches an item. `for_ties(consider)` calls `consider(other, weight)` for its neighbours.
+  template <class Ties>
+  void match(Index item, const Ties& for_ties) {
+    std::uint64_t free = least_;
+    std::uint64_t taken = least_;
+    group(item) = no_index;
+    const double own = inverse_mass_[item + 1];
+    for_ties([&](Index other, double weight) {
+      const std::uint64_t tie = rank(weight * (own + inverse_mass_[other + 1]), other);
+      free = std::max(free, tie & -static_cast<std::uint64_t>(group(other) == unmatched));
+      taken = std::max(taken, tie & -static_cast<std::uint64_t>(group(other) >= 0));
+    });
+    if (free != least_ && free + free_partner_lead >= taken) {
+      group(item) = group(partner(free)) = count_++;
     } else {
-      group[node] = taken.partner != no_index ? group[taken.partner] : count++;
+      group(item) = taken != least_ ? group(partner(taken)) : count_++;
     }
   }
-  return count;
+
+ private:
+  /// A tie's leading bits, then the partner: near-equal ties go to the lowest, so that groups in
+  /// even rock are regular.
+  static std::uint64_t rank(double tie, Index other) {
+    return (std::bit_cast<std::uint64_t>(tie) >> 49 << 49) | static_cast<std::uint32_t>(~other);
+  }
+  static Index partner(std::uint64_t rank) { return ~static_cast<Index>(rank); }
+
+  std::vector<Index> group_;
+  std::vector<double> inverse_mass_;
+  std::uint64_t least_;
+  Index count_ = 0;
+};
+
+Coarsening coarsen(const Adjacency& adjacency, std::size_t edge_count, std::vector<Index> group,
+                   Index group_count) {
+  const Members members(group, group_count);
+  std::vector<Index> coarse_edge(edge_count + 1, no_index);
+  std::vector<Edge> edges(edge_count + 1);
+  std::vector<Index> last_edge_to(group_count + 1, no_index);  // Shifted by one.
+  Index count = 0;
+  for (Index from = 0; from < group_count; ++from) {
+    const Index first = count;
+    for (const Index node : members[from]) {
+      for (const auto [other, edge] : adjacency[node]) {
+        // Without branches: links that are not wanted write to spare places.
+        const Index wanted = -static_cast<Index>(group[other] > from);
+        Index& found = last_edge_to[(group[other] + 1) & wanted];
+        const bool is_new = found < first;
+        edges[count] = {from, group[other]};
+        found = is_new ? count : found;
+        count += static_cast<Index>(is_new) & wanted;
+        coarse_edge[(edge & wanted) | (static_cast<Index>(edge_count) & ~wanted)] = found;
+      }
+    }
+  }
+  coarse_edge.pop_back();
+  return {group_count,
+          std::move(group),
+          {edges.begin(), edges.begin() + count},
+          std::move(coarse_edge)};
 }
 
 }  // namespace
 
 std::vector<double> Coarsening::sum_over_edges(std::span<const double> fine) const {
-  std::vector<double> sum(edges.size());
-  for (std::size_t e = 0; e < fine.size(); ++e) {
-    if (coarse_edge[e] != no_index) sum[coarse_edge[e]] += fine[e];
-  }
-  return sum;
+  return sum_by(coarse_edge, edges.size(), fine);
 }
 
 std::vector<double> Coarsening::sum_over_groups(std::span<const double> fine) const {
-  std::vector<double> sum(group_count);
-  for (std::size_t node = 0; node < fine.size(); ++node) {
-    if (group[node] != no_index) sum[group[node]] += fine[node];
-  }
-  return sum;
+  return sum_by(group, group_count, fine);
 }
 
 Coarsening coarsen(std::span<const Edge> edges, std::vector<Index> group, Index group_count) {
-  // Two counting sorts: by the higher group, then by the lower.
-  struct Crossing {
-    Edge groups;
-    Index edge;
-  };
-  std::vector<Crossing> crossings(edges.size());
-  std::size_t count = 0;
-  for (Index e = 0; e < std::ssize(edges); ++e) {
-    const auto [low, high] = std::minmax(group[edges[e].from], group[edges[e].to]);
-    crossings[count] = {{low, high}, e};
-    count += static_cast<std::size_t>((low != high) & (low != no_index));
-  }
-  crossings.resize(count);
-  std::vector<Crossing> sorted(count);
-  for (const auto key : {&Edge::to, &Edge::from}) {
-    std::vector<Index> next(group_count + 1);
-    for (const Crossing& crossing : crossings) ++next[crossing.groups.*key + 1];
-    std::partial_sum(next.begin(), next.end(), next.begin());
-    for (const Crossing& crossing : crossings) sorted[next[crossing.groups.*key]++] = crossing;
-    crossings.swap(sorted);
-  }
-  sorted = {};
-
-  Coarsening result{group_count, std::move(group), std::vector<Edge>(count),
-                    std::vector<Index>(edges.size(), no_index)};
-  Index last = no_index;
-  Edge previous{no_index, no_index};
-  for (const auto& [groups, edge] : crossings) {
-    last += static_cast<Index>((groups.from != previous.from) | (groups.to != previous.to));
-    result.edges[last] = previous = groups;
-    result.coarse_edge[edge] = last;
-  }
-  result.edges.resize(last + 1);
-  result.edges.shrink_to_fit();
-  return result;
+  const Adjacency adjacency(static_cast<Index>(group.size()), edges);
+  return coarsen(adjacency, edges.size(), std::move(group), group_count);
 }
 
 Coarsening aggregate(Index node_count, std::span<const Edge> edges, std::span<const double> weight,
@@ -113,26 +153,44 @@ Coarsening aggregate(const Adjacency& adjacency, std::span<const Edge> edges,
     mass[edges[e].from] += weight[e];
     mass[edges[e].to] += weight[e];
   }
-  std::vector<Index> group(mass.size(), unmatched);
-  for (std::size_t node = 0; node < anchor.size(); ++node) {
-    mass[node] += anchor[node];
-    if (anchor[node] >= anchored_share * mass[node]) group[node] = no_index;
+  for (std::size_t node = 0; node < anchor.size(); ++node) mass[node] += anchor[node];
+  Matching pairs(mass, pairing);
+  for (Index node = 0; node < std::ssize(anchor); ++node) {
+    if (anchor[node] >= anchored_share * mass[node]) pairs.group(node) = no_index;
   }
-  const Index count = pair_up(adjacency, weight, mass, pairing, group);
-  Coarsening result = coarsen(edges, std::move(group), count);
+  Coarsening grouping;
+  std::vector<Index>& group = grouping.group;
+  group.resize(mass.size());
+  for (Index node = 0; node < adjacency.node_count(); ++node) {
+    if (pairs.group(node) == unmatched) {
+      pairs.match(node, [&](const auto& consider) {
+        for (const auto [other, edge] : adjacency[node]) consider(other, weight[edge]);
+      });
+    }
+    group[node] = pairs.group(node);
+  }
+  grouping.group_count = pairs.count();
 
   for (int round = 1; round < rounds; ++round) {
-    std::vector<Index> merged(result.group_count, unmatched);
-    const Index merged_count =
-        pair_up(Adjacency(result.group_count, result.edges), result.sum_over_edges(weight),
-                result.sum_over_groups(mass), pairing, merged);
-    Coarsening next = coarsen(result.edges, std::move(merged), merged_count);
-    for (Index& at : result.group) at = at == no_index ? at : next.group[at];
-    for (Index& at : result.coarse_edge) at = at == no_index ? at : next.coarse_edge[at];
-    result.group_count = next.group_count;
-    result.edges = std::move(next.edges);
+    const Members members(group, grouping.group_count);
+    Matching merged(grouping.sum_over_groups(mass), pairing);
+    std::vector<double> tie(grouping.group_count + 1);  // Shifted by one.
+    std::vector<Index> met;
+    for (Index at = 0; at < grouping.group_count; ++at) {
+      if (merged.group(at) != unmatched) continue;
+      met.clear();
+      for (const Index node : members[at]) {
+        for (const auto [other, edge] : adjacency[node])
+          tie[met.emplace_back(group[other]) + 1] += weight[edge];
+      }
+      merged.match(at, [&](const auto& consider) {
+        for (const Index other : met) consider(other, std::exchange(tie[other + 1], 0.0));
+      });
+    }
+    for (Index& at : group) at = merged.group(at);
+    grouping.group_count = merged.count();
   }
-  return result;
+  return coarsen(adjacency, edges.size(), std::move(group), grouping.group_count);
 }
 
 }  // namespace porograph

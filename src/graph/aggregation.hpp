@@ -11,7 +11,7 @@ namespace porograph {
 struct Coarsening {
   Index group_count = 0;
   std::vector<Index> group;  ///< For each fine node; `no_index` leaves it out.
-  std::vector<Edge> edges;   ///< One for each pair of groups that touch; `from` < `to`, sorted.
+  std::vector<Edge> edges;   ///< One for each pair of groups that touch; `from` < `to`, by `from`.
   /// For each fine edge; `no_index` inside a group or at a node left out.
   std::vector<Index> coarse_edge;
 

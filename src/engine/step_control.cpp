@@ -39,7 +39,7 @@ void StepControl::restart(double period_length) {
 }
 
 double StepControl::next(double remaining, double longest) const {
-  const double limit = scale_ * std::min(stretch * wanted_, longest);
+  const double limit = std::min(scale_ * stretch * wanted_, longest);
   return remaining / std::max(std::ceil(remaining / limit - 1e-9), 1.0);
 }
 

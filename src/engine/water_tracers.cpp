@@ -6,6 +6,16 @@
 
 namespace porograph {
 
+void start_water_tracers(const Case& model, State& state) {
+  for (const Tracer& tracer : model.tracers) {
+    state.tracer_concentration.emplace_back(tracer.initial_concentration)
+        .resize(state.pressure.size());
+  }
+  WellFlow none;
+  none.tracer_produced = none.tracer_injected = std::vector<double>(model.tracers.size());
+  for (WellState& well : state.wells) well.rate = well.total = none;
+}
+
 void advance_water_tracers(const Wells& wells, const SaturationTransport& transport,
                            std::span<const Phases> before, double duration, State& state) {
   std::vector<std::vector<double>>& concentration = state.tracer_concentration;

@@ -4,12 +4,14 @@
 
 #include "core/error.hpp"
 #include "proposal/classical.hpp"
+#include "proposal/network.hpp"
 #include "solver/multigrid.hpp"
 
 namespace porograph {
 namespace {
 
 std::shared_ptr<Proposer> make_proposer(std::string_view name, const std::filesystem::path& model) {
+  if (name == "gnn") return make_network_proposer(model);
   if (!model.empty()) {
     throw InputError("a model is given that nothing would use; add --proposal gnn");
   }

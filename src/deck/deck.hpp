@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -35,6 +36,7 @@ struct Deck {
   std::vector<std::string> warnings;  ///< Lost completions and the like.
   Index cells_without_volume = 0;     ///< Deactivated: no pore volume, or less than MINPV.
 
+  std::vector<std::filesystem::path> files;  ///< The deck and all others read for it.
   GridDescription description;
   OutputRequests requests;
 
@@ -44,10 +46,13 @@ struct Deck {
 /// What to do with a deck that has physics or keywords which the engine lacks.
 enum class Unsupported { refuse, single_phase };
 
+/// Files to include in place of others, by the path as the deck writes it or by the file name.
+using Replacements = std::map<std::string, std::filesystem::path>;
+
 /// Reads an ECLIPSE deck and passes its warnings to `monitor`. Throws InputError for bad input.
 /// Several threads may read decks at once.
 Deck read_deck(const std::filesystem::path& path, Unsupported unsupported = Unsupported::refuse,
-               const Monitor& monitor = {});
+               const Monitor& monitor = {}, const Replacements& replacements = {});
 
 /// One message that lists every refusal.
 std::string refusal_message(std::span<const Finding> refusals);

@@ -1,0 +1,100 @@
+#include "deck/deck.hpp"
+
+#include <fmt/core.h>
+#include <malloc.h>
+
+#include "deck/opm/reservoir.hpp"
+
+namespace porograph {
+namespace {
+
+using deck::Input;
+
+void read_physics(const deck::Reservoir& reservoir, std::span<const std::array<double, 2>> extent,
+                  Case& model) {
+  if (reservoir.input.has("NOGRAV")) model.gravity = 0.0;
+  read_fluids(reservoir, model);
+  read_initial_state(reservoir, extent, model);
+  read_tracers(reservoir, model);
+  read_aquifers(reservoir, model);
+}
+
+Deck build(Input& input) {
+  const deck::Reservoir reservoir(input);
+  const auto model = std::make_shared<Case>();
+  model->name = input.path.stem().string();
+  model->units = input.has("FIELD") ? field_units : metric_units;
+  Deck result;
+  {
+    const auto extent = read_cells(reservoir, model->grid);
+    read_faces(reservoir, model->grid);
+    if (input.refusals.empty()) read_physics(reservoir, extent, *model);
+  }
+  const std::size_t warnings = input.warnings.size();
+  if (input.refusals.empty()) result.requests.restart = read_schedule(reservoir, *model);
+  if (!input.refusals.empty()) {
+    input.warnings.resize(warnings);
+    make_single_phase(reservoir, *model);
+    read_schedule(reservoir, *model);
+  }
+  result.description = describe_grid(reservoir, model->units);
+  result.model = model;
+  result.files = std::move(input.files);
+  result.cells_without_volume = reservoir.cells_without_volume;
+  result.refusals = input.refusals;
+  result.ignored = std::move(input.ignored);
+  result.warnings = std::move(input.warnings);
+  result.requests.summary = std::move(input.summary);
+  return result;
+}
+
+Deck read_and_build(const std::filesystem::path& path, Unsupported unsupported,
+                    const Replacements& replacements) {
+  Input input;
+  try {
+    read_input(path, replacements, input);
+    input.require("RUNSPEC", "its first section");
+    for (const char* phase : {"OIL", "WATER"}) {
+      if (!input.has(phase)) input.refuse(phase, "is missing; decks must declare oil and water");
+    }
+    if (input.refusals.empty() || unsupported == Unsupported::single_phase) {
+      Deck result = build(input);
+      if (!result.single_phase() || unsupported == Unsupported::single_phase) return result;
+    }
+  } catch (const InputError& error) {
+    if (input.refusals.empty()) throw;
+    // What was refused may be the cause.
+    throw InputError(fmt::format("{}\n{}", error.what(), refusal_message(input.refusals)));
+  }
+  throw InputError(refusal_message(input.refusals) +
+                   "\n`porograph connectivity` can still analyse this deck, as single-phase flow.");
+}
+
+}  // namespace
+
+Deck read_deck(const std::filesystem::path& path, Unsupported unsupported, const Monitor& monitor,
+               const Replacements& replacements) {
+  monitor.progress("reading the deck", 0.0);
+  Deck result = read_and_build(path, unsupported, replacements);
+  constexpr Index large = 200'000;
+  if (result.model->grid.cell_count() > large) malloc_trim(0);
+
+  constexpr std::size_t most_shown = 20;
+  for (std::size_t n = 0; n < std::min(result.warnings.size(), most_shown); ++n) {
+    monitor.warn(result.warnings[n]);
+  }
+  if (result.warnings.size() > most_shown) {
+    monitor.warn(fmt::format("and {} more, which `porograph check` lists",
+                             result.warnings.size() - most_shown));
+  }
+  monitor.progress("reading the deck", 1.0);
+  return result;
+}
+
+std::string refusal_message(std::span<const Finding> refusals) {
+  std::string message = "the deck cannot be simulated as it is written:";
+  for (const Finding& finding : refusals) message += "\n  " + finding.text();
+  return message;
+}
+
+}  // namespace porograph

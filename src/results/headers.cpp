@@ -1,0 +1,73 @@
+#include "results/headers.hpp"
+
+#include <cmath>
+
+namespace porograph {
+
+CalendarTime::CalendarTime(const Case& model, double time) {
+  using namespace std::chrono;
+  const auto moment = model.start + microseconds(std::llround(time * 1e6));
+  const year_month_day date(floor<days>(moment));
+  const hh_mm_ss clock(moment - floor<days>(moment));
+  year = static_cast<int>(date.year());
+  month = static_cast<int>(static_cast<unsigned>(date.month()));
+  day = static_cast<int>(static_cast<unsigned>(date.day()));
+  hour = static_cast<int>(clock.hours().count());
+  minute = static_cast<int>(clock.minutes().count());
+  microsecond = static_cast<int>((clock.seconds() + clock.subseconds()).count());
+}
+
+int unit_code(const UnitSystem& units) {
+  return units.name == field_units.name ? 2 : 1;
+}
+
+double transmissibility_unit(const UnitSystem& units) {
+  return units::centipoise * units.reservoir_volume.size / (units::day * units.pressure.size);
+}
+
+void write_headers(EclipseFile& file, const Case& model, std::size_t report, WellArraySizes sizes) {
+  const double time = report == 0 ? 0.0 : model.schedule.periods[report - 1].end;
+  const CalendarTime now(model, time);
+  const auto [nx, ny, nz] = model.grid.layout->size;
+  constexpr int oil_and_water = 3;
+  constexpr int black_oil_format = 100;
+  const int step = static_cast<int>(report);
+
+  std::vector<int> integers(411);
+  for (const auto& [item, value] : {std::pair{1, 201702},
+                                    {2, unit_code(model.units)},
+                                    {8, nx},
+                                    {9, ny},
+                                    {10, nz},
+                                    {11, model.grid.cell_count()},
+                                    {14, oil_and_water},
+                                    {16, sizes.wells},
+                                    {17, sizes.connections},
+                                    {19, sizes.wells},
+                                    {24, sizes.well_integers},
+                                    {25, sizes.well_reals},
+                                    {26, sizes.well_doubles},
+                                    {27, sizes.well_words},
+                                    {32, sizes.connection_integers},
+                                    {33, sizes.connection_reals},
+                                    {34, sizes.connection_doubles},
+                                    {64, now.day},
+                                    {65, now.month},
+                                    {66, now.year},
+                                    {67, step},
+                                    {68, step},
+                                    {94, black_oil_format},
+                                    {163, sizes.wells},
+                                    {206, now.hour},
+                                    {207, now.minute},
+                                    {410, now.microsecond}}) {
+    integers[item] = value;
+  }
+  std::vector<double> doubles(229);
+  doubles[0] = time / units::day;
+  file.write("INTEHEAD", integers);
+  file.write_flags("LOGIHEAD", std::vector<bool>(121));
+  file.write("DOUBHEAD", doubles);
+}
+
+}  // namespace porograph

@@ -1,0 +1,200 @@
+#include "results/restart_file.hpp"
+
+#include <algorithm>
+
+#include "results/headers.hpp"
+
+namespace porograph {
+namespace {
+
+using Sizes = WellArraySizes;
+
+/// The arrays that viewers and flow diagnostics read wells from. Rates are positive out of the
+/// reservoir.
+class WellArrays {
+ public:
+  WellArrays(const Case& model, Sizes sizes)
+      : model_(model),
+        sizes_(sizes),
+        integers_(sizes.wells * Sizes::well_integers),
+        reals_(sizes.wells * Sizes::well_reals),
+        doubles_(sizes.wells * Sizes::well_doubles),
+        words_(sizes.wells * Sizes::well_words),
+        connection_integers_(sizes.wells * sizes.connections * Sizes::connection_integers),
+        connection_reals_(sizes.wells * sizes.connections * Sizes::connection_reals),
+        connection_doubles_(sizes.wells * sizes.connections * Sizes::connection_doubles) {}
+
+  void add(Index well, const WellSettings& settings, const WellState& state) {
+    const UnitSystem& units = model_.units;
+    words_[well * Sizes::well_words] = model_.schedule.well_names[well];
+    int* integers = &integers_[well * Sizes::well_integers];
+    for (int n = 0; n < std::ssize(settings.completions); ++n) {
+      const auto [i, j, k] = model_.grid.layout->ijk(settings.completions[n].cell);
+      if (n == 0) std::ranges::copy(std::array{i + 1, j + 1, k + 1}, integers);
+      integers[3] = k + 1;
+      add_connection(well, n, settings.completions[n], state);
+    }
+    integers[4] = static_cast<int>(settings.completions.size());
+    integers[5] = settings.group;
+    integers[6] = settings.injector ? 3 : 1;
+    integers[7] = control_code(state.control);
+    integers[10] = state.status == WellStatus::shut   ? -1000
+                   : state.status == WellStatus::open ? 1
+                                                      : 0;
+    reals_[well * Sizes::well_reals + 6] = settings.pressure_limit / units.pressure.size;
+    reals_[well * Sizes::well_reals + 9] = settings.reference_depth / units.length.size;
+    reals_[well * Sizes::well_reals + 24] = settings.efficiency;
+
+    double* doubles = &doubles_[well * Sizes::well_doubles];
+    doubles[0] = surface_rate(state.rate.produced.oil);
+    doubles[1] = surface_rate(state.rate.produced.water - state.rate.injected);
+    doubles[3] = doubles[0] + doubles[1];
+    doubles[4] = reservoir_rate(state.rate.reservoir_produced - state.rate.reservoir_injected);
+    doubles[6] = state.pressure / units.pressure.size;
+    doubles[18] = state.total.produced.oil / units.surface_volume.size;
+    doubles[19] = state.total.produced.water / units.surface_volume.size;
+    doubles[23] = state.total.injected / units.surface_volume.size;
+  }
+
+  void write(EclipseFile& file) const {
+    file.write("IWEL", integers_);
+    file.write("SWEL", reals_);
+    file.write("XWEL", doubles_);
+    file.write("ZWEL", words_);
+    file.write("ICON", connection_integers_);
+    file.write("SCON", connection_reals_);
+    file.write("XCON", connection_doubles_);
+  }
+
+ private:
+  static int control_code(WellControl control) {
+    switch (control) {
+      case WellControl::oil:
+        return 1;
+      case WellControl::water:
+        return 2;
+      case WellControl::liquid:
+        return 4;
+      case WellControl::reservoir:
+        return 5;
+      case WellControl::pressure:
+        return 7;
+      case WellControl::group:
+        return -1;
+      default:
+        return 0;
+    }
+  }
+
+  void add_connection(Index well, int n, const Completion& completion, const WellState& state) {
+    const std::size_t slot = well * sizes_.connections + n;
+    const auto flowing =
+        std::ranges::find(state.completions, completion.cell, &CompletionState::cell);
+    const bool open = flowing != state.completions.end() || state.completions.empty();
+    const auto [i, j, k] = model_.grid.layout->ijk(completion.cell);
+    int* integers = &connection_integers_[slot * Sizes::connection_integers];
+    std::ranges::copy(std::array{n + 1, i + 1, j + 1, k + 1, 0, open ? 1 : -1000}, integers);
+    integers[12] = completion.number;
+    integers[13] = 3;
+    float* reals = &connection_reals_[slot * Sizes::connection_reals];
+    reals[0] = reals[11] = completion.factor / transmissibility_unit(model_.units);
+    reals[1] = completion.depth / model_.units.length.size;
+    if (flowing == state.completions.end()) return;
+    double* doubles = &connection_doubles_[slot * Sizes::connection_doubles];
+    doubles[0] = surface_rate(flowing->rate.oil);
+    doubles[1] = surface_rate(flowing->rate.water);
+    doubles[34] = flowing->pressure / model_.units.pressure.size;
+    doubles[49] = reservoir_rate(flowing->flux);
+  }
+
+  double surface_rate(double rate) const {
+    return rate * units::day / model_.units.surface_volume.size;
+  }
+  double reservoir_rate(double rate) const {
+    return rate * units::day / model_.units.reservoir_volume.size;
+  }
+
+  const Case& model_;
+  Sizes sizes_;
+  std::vector<int> integers_;
+  std::vector<float> reals_;
+  std::vector<double> doubles_;
+  std::vector<std::string> words_;
+  std::vector<int> connection_integers_;
+  std::vector<float> connection_reals_;
+  std::vector<double> connection_doubles_;
+};
+
+CellField field_of(std::string name, std::span<const double> values, double unit) {
+  CellField field{std::move(name), std::vector<float>(values.size())};
+  std::ranges::transform(values, field.values.begin(),
+                         [scale = 1.0 / unit](double value) { return value * scale; });
+  return field;
+}
+
+}  // namespace
+
+RestartFile::RestartFile(const std::filesystem::path& folder, const Case& model)
+    : model_(model), file_(folder / (model.name + ".UNRST")) {}
+
+void RestartFile::write(std::size_t report, std::span<const CellField> fields,
+                        std::span<const WellState> wells) {
+  std::span<const WellSettings> settings;
+  if (report > 0 && !wells.empty())
+    settings = model_.schedule.periods[report - 1].operations->wells;
+  // Wells come in the order of drilling, so those yet to come are at the end.
+  while (!settings.empty() && settings.back().completions.empty())
+    settings = settings.first(settings.size() - 1);
+  Sizes sizes{static_cast<int>(settings.size()), 0};
+  for (const WellSettings& well : settings) {
+    sizes.connections = std::max(sizes.connections, static_cast<int>(well.completions.size()));
+  }
+
+  file_.write("SEQNUM", std::array{static_cast<int>(report)});
+  write_headers(file_, model_, report, sizes);
+  if (sizes.wells > 0) {
+    WellArrays arrays(model_, sizes);
+    for (Index well = 0; well < sizes.wells; ++well) arrays.add(well, settings[well], wells[well]);
+    arrays.write(file_);
+  }
+  file_.write_marker("STARTSOL");
+  for (const CellField& field : fields) file_.write(field.name, field.values);
+  file_.write_marker("ENDSOL");
+}
+
+std::vector<CellField> solution_fields(const Case& model, const State& state) {
+  std::vector<CellField> fields;
+  fields.push_back(field_of("PRESSURE", state.pressure, model.units.pressure.size));
+  fields.push_back(field_of("SWAT", state.saturation, 1.0));
+  for (std::size_t tracer = 0; tracer < state.tracer_concentration.size(); ++tracer) {
+    fields.push_back(
+        field_of(model.tracers[tracer].name + "F", state.tracer_concentration[tracer], 1.0));
+  }
+  return fields;
+}
+
+std::vector<CellField> flux_fields(const Case& model, const State& state,
+                                   std::span<const Phases> face_rates, bool reservoir) {
+  const std::vector<FaceKind> kinds = face_kinds(model.grid);
+  const double unit =
+      (reservoir ? model.units.reservoir_volume : model.units.surface_volume).size / units::day;
+  std::vector<CellField> fields;
+  for (const bool water : {false, true}) {
+    const auto rate = [&](std::size_t face) {
+      const double surface = water ? face_rates[face].water : face_rates[face].oil;
+      if (!reservoir) return surface / unit;
+      const Index upstream =
+          surface > 0.0 ? model.grid.faces[face].from : model.grid.faces[face].to;
+      const PvtRegion& pvt = model.pvt_of(upstream);
+      return surface /
+             ((water ? pvt.water : pvt.oil).at(state.pressure[upstream]).shrinkage * unit);
+    };
+    const std::string stem = std::string(reservoir ? "FLR" : "FLO") + (water ? "WAT" : "OIL");
+    std::ranges::move(
+        face_fields(model.grid, kinds, {stem + "I+", stem + "J+", stem + "K+", stem + "N+"}, rate),
+        std::back_inserter(fields));
+  }
+  return fields;
+}
+
+}  // namespace porograph

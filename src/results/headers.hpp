@@ -3,7 +3,7 @@
 #include <chrono>
 #include <vector>
 
-#include "case/case.hpp"
+#include "engine/state.hpp"
 #include "results/eclipse_file.hpp"
 
 namespace porograph {
@@ -25,6 +25,8 @@ struct WellArraySizes {
 
 /// 1 for METRIC and 2 for FIELD.
 int unit_code(const UnitSystem& units);
+/// As in WMCTL.
+int control_code(WellControl control);
 /// In m^3: a centipoise times the unit of reservoir volume, for each day and unit of pressure.
 double transmissibility_unit(const UnitSystem& units);
 

@@ -67,25 +67,6 @@ class WellArrays {
   }
 
  private:
-  static int control_code(WellControl control) {
-    switch (control) {
-      case WellControl::oil:
-        return 1;
-      case WellControl::water:
-        return 2;
-      case WellControl::liquid:
-        return 4;
-      case WellControl::reservoir:
-        return 5;
-      case WellControl::pressure:
-        return 7;
-      case WellControl::group:
-        return -1;
-      default:
-        return 0;
-    }
-  }
-
   void add_connection(Index well, int n, const Completion& completion, const WellState& state) {
     const std::size_t slot = well * sizes_.connections + n;
     const auto flowing =

@@ -34,6 +34,8 @@ class Summary {
 
   /// Takes the state at the start, which oil recovery is measured from.
   void start(const State& state);
+  /// Hears each time step, for the totals of regions and connections.
+  void step(const State& state, double duration);
   /// Adds the state at the next report date.
   void record(const State& state);
 

@@ -113,10 +113,12 @@ std::optional<Opm::DeckRecord> RecordReader::record(std::size_t number,
       for (const Token& token : std::exchange(tokens, {})) add(item, definition, position, token);
       continue;
     }
-    const Token token = tokens.empty() ? default_token : screen(definition, position, tokens[0]);
+    const Token given = tokens.empty() ? default_token : tokens[0];
+    if (given.defaulted) check_needed(name_, position, definition.name(), source_);
+    const Token token = screen(definition, position, given);
     tokens = tokens.subspan(tokens.empty() ? 0 : 1);
     if (!rules_.empty() && rules_[position].use == Use::array_name) usable &= !token.defaulted;
-    if (token.defaulted) check_needed(name_, position, definition.name(), source_);
+    
     add(item, definition, position, token);
   }
   for (const Token& extra : tokens) {

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/state.hpp"
+
+// What summary keywords mean, for whichever part of the field they are asked of.
+namespace porograph {
+
+/// What one well, group, region or connection moves, in SI.
+struct Flows {
+  WellFlow rate;
+  WellFlow total;
+  WellFlow observed_rate;
+  WellFlow observed_total;
+};
+
+/// sum += weight * part.
+void add_flow(WellFlow& sum, const WellFlow& part, double weight);
+
+/// What a set of cells holds, in SI.
+struct Contents {
+  Phases in_place;
+  double pore_volume = 0.0;
+  double water_volume = 0.0;
+  double pressure_by_volume = 0.0;  ///< Sums of pressure times the weight.
+  double pressure_by_oil = 0.0;
+  double initial_oil = 0.0;
+
+  void add(const State& state, Index cell);
+};
+
+template <class Source>
+struct Quantity {
+  std::string unit;
+  std::function<double(const Source&)> value;  ///< In that unit.
+};
+
+struct SummaryUnits {
+  explicit SummaryUnits(const UnitSystem& units);
+
+  struct Unit {
+    std::string label;
+    double size = 1.0;
+    Unit per_day() const { return {label + "/DAY", size / units::day}; }
+  };
+  Unit liquid, gas, reservoir, pressure;
+};
+
+/// `name` is a keyword less its first letter, such as OPR, WITH, WCT or TPRSEA.
+std::optional<Quantity<Flows>> flow_quantity(std::string_view name, const Case& model);
+/// Such as PR, OIP or OE.
+std::optional<Quantity<Contents>> content_quantity(std::string_view name, const Case& model);
+
+}  // namespace porograph

@@ -19,20 +19,20 @@ Command describe() {
   return {"check",
           "Say what a deck holds and whether it can be run, without simulating",
           {{"deck", &given->deck, "An ECLIPSE deck"},
-           {"--keywords", &given->keywords, "List the keywords that are simulated, ignored and refused"}},
+           {"--keywords", &given->keywords,
+            "List the keywords that are simulated, ignored and refused"}},
           [given](const Monitor& monitor) {
             if (given->keywords) {
               fmt::print("{}", describe_keywords());
               return 0;
             }
             if (given->deck.empty()) throw InputError("give a deck to check, or --keywords");
-            const Deck deck = load_case(given->deck, Unsupported::single_phase, {monitor.on_progress, {}});
+            const Deck deck =
+                load_case(given->deck, Unsupported::single_phase, {monitor.on_progress, {}});
             fmt::print("{}", check_report(deck));
             if (!deck.single_phase()) return 0;
             std::fflush(stdout);
-            std::string keywords;
-            for (const Finding& finding : deck.refusals) keywords += " " + finding.keyword;
-            throw InputError("the deck is refused because of" + keywords);
+            throw InputError("`porograph run` refuses this deck, first for " + deck.refusals.front().text());
           }};
 }
 

@@ -18,19 +18,22 @@ Command describe() {
   return {"run",
           "Forecast an oil-water deck",
           {{"deck", &given->deck, "An ECLIPSE deck, or a case from `generate`", true},
-           {"-o,--output,--output-dir", &given->output, "The folder for results; by default the deck's"},
+           {"-o,--output,--output-dir", &given->output,
+            "The folder for results; by default the deck's"},
            {"--tol", &options.tolerance, "The largest relative flux bound that a step may carry"},
            {"--step-scale", &options.step_scale, "Multiplies the time steps; at most 1"},
            {"--proposal", &options.proposal, "auto, history, previous, zero or gnn"},
            {"--preconditioner", &options.preconditioner, "auto, classical or learned"},
            {"--model", &options.model, "A network from `train`; by default the one that ships"}},
           [given](const Monitor& monitor) {
-            const std::filesystem::path folder = given->output.empty() ? given->deck.parent_path() : given->output;
+            const std::filesystem::path folder =
+                given->output.empty() ? given->deck.parent_path() : given->output;
             given->options.output = folder.empty() ? "." : folder;
             given->options.monitor = monitor;
             Run run(given->deck, given->options);
             run.finish();
-            fmt::print("{}  Results         {}\n", run.closing_summary(), given->options.output->string());
+            fmt::print("{}  Results         {}\n", run.closing_summary(),
+                       given->options.output->string());
             return 0;
           }};
 }

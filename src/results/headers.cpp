@@ -21,24 +21,24 @@ int unit_code(const UnitSystem& units) {
   return units.name == field_units.name ? 2 : 1;
 }
 
-  int control_code(WellControl control) {
-    switch (control) {
-      case WellControl::oil:
-        return 1;
-      case WellControl::water:
-        return 2;
-      case WellControl::liquid:
-        return 4;
-      case WellControl::reservoir:
-        return 5;
-      case WellControl::pressure:
-        return 7;
-      case WellControl::group:
-        return -1;
-      default:
-        return 0;
-    }
+int control_code(WellControl control) {
+  switch (control) {
+    case WellControl::oil:
+      return 1;
+    case WellControl::water:
+      return 2;
+    case WellControl::liquid:
+      return 4;
+    case WellControl::reservoir:
+      return 5;
+    case WellControl::pressure:
+      return 7;
+    case WellControl::group:
+      return -1;
+    default:
+      return 0;
   }
+}
 
 double transmissibility_unit(const UnitSystem& units) {
   return units::centipoise * units.reservoir_volume.size / (units::day * units.pressure.size);

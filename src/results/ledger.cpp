@@ -7,7 +7,8 @@ WellFlow flow_of(const CompletionState& completion) {
   WellFlow flow;
   flow.produced = {std::max(completion.rate.water, 0.0), completion.rate.oil};
   flow.injected = std::max(-completion.rate.water, 0.0);
-  (completion.flux > 0.0 ? flow.reservoir_produced : flow.reservoir_injected) = std::abs(completion.flux);
+  (completion.flux > 0.0 ? flow.reservoir_produced : flow.reservoir_injected) =
+      std::abs(completion.flux);
   return flow;
 }
 
@@ -31,7 +32,8 @@ void empty(Contents& contents) {
 Ledger::Ledger(const Case& model)
     : wells_(model.schedule.well_names.size()), groups_(model.schedule.group_names.size()) {}
 
-const std::map<int, Ledger::Region>& Ledger::regions(const std::string& name, std::span<const int> numbers) {
+const std::map<int, Ledger::Region>& Ledger::regions(const std::string& name,
+                                                     std::span<const int> numbers) {
   Numbering& numbering = numberings_[name];
   if (numbering.of_cell.empty()) {
     for (const int number : numbers) numbering.of_cell.push_back(&numbering.regions[number]);
@@ -80,7 +82,8 @@ void Ledger::step(const State& state, double duration) {
       };
       const auto connection = connections_.find({well, completion.cell});
       if (connection != connections_.end()) add(connection->second, 1.0);
-      for (auto& [name, numbering] : numberings_) add(numbering.of_cell[completion.cell]->flows, uptime);
+      for (auto& [name, numbering] : numberings_)
+        add(numbering.of_cell[completion.cell]->flows, uptime);
     }
   }
 }

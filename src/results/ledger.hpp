@@ -39,7 +39,6 @@ class Ledger {
   };
 
   void count_cells(const State& state);
-  
 
   std::vector<Flows> wells_;
   std::vector<Flows> groups_;

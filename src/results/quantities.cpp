@@ -28,11 +28,14 @@ Measure measure_of(std::string_view code) {
   return {};
 }
 
-Quantity<Flows> rate_or_total(const Measure& measure, const Unit& volume, bool total, bool observed) {
+Quantity<Flows> rate_or_total(const Measure& measure, const Unit& volume, bool total,
+                              bool observed) {
   const Unit unit = total ? volume : volume.per_day();
   const auto member = observed ? (total ? &Flows::observed_total : &Flows::observed_rate)
                                : (total ? &Flows::total : &Flows::rate);
-  return {unit.label, [measure, member, size = unit.size](const Flows& f) { return measure(f.*member) / size; }};
+  return {unit.label, [measure, member, size = unit.size](const Flows& f) {
+            return measure(f.*member) / size;
+          }};
 }
 
 std::optional<Quantity<Flows>> tracer_quantity(std::string_view name, const Case& model) {
@@ -40,14 +43,17 @@ std::optional<Quantity<Flows>> tracer_quantity(std::string_view name, const Case
   const std::size_t at = tracer - model.tracers.begin();
   const bool produced = name[1] == 'P';
   if (tracer == model.tracers.end() || (!produced && name[1] != 'I')) return {};
-  const Measure measure = [=](const WellFlow& f) { return element(produced ? f.tracer_produced : f.tracer_injected, at); };
+  const Measure measure = [=](const WellFlow& f) {
+    return element(produced ? f.tracer_produced : f.tracer_injected, at);
+  };
   if (name[2] == 'R' || name[2] == 'T') {
     return rate_or_total(measure, SummaryUnits(model.units).liquid, name[2] == 'T', false);
   }
   if (name[2] != 'C') return {};
   return Quantity<Flows>{"", [=](const Flows& f) {
-    return ratio(measure(f.rate), produced ? f.rate.produced.water : f.rate.injected);
-  }};
+                           return ratio(measure(f.rate),
+                                        produced ? f.rate.produced.water : f.rate.injected);
+                         }};
 }
 
 }  // namespace
@@ -59,7 +65,8 @@ void add_flow(WellFlow& sum, const WellFlow& part, double weight) {
   sum.reservoir_injected += weight * part.reservoir_injected;
   for (const auto member : {&WellFlow::tracer_produced, &WellFlow::tracer_injected}) {
     (sum.*member).resize(std::max((sum.*member).size(), (part.*member).size()));
-    for (std::size_t n = 0; n < (part.*member).size(); ++n) (sum.*member)[n] += weight * (part.*member)[n];
+    for (std::size_t n = 0; n < (part.*member).size(); ++n)
+      (sum.*member)[n] += weight * (part.*member)[n];
   }
 }
 
@@ -89,9 +96,9 @@ std::optional<Quantity<Flows>> flow_quantity(std::string_view name, const Case& 
   name = name.substr(0, 3);
   if (name == "WCT") {
     return Quantity<Flows>{"", [observed](const Flows& f) {
-      const Phases produced = (observed ? f.observed_rate : f.rate).produced;
-      return ratio(produced.water, produced.total());
-    }};
+                             const Phases produced = (observed ? f.observed_rate : f.rate).produced;
+                             return ratio(produced.water, produced.total());
+                           }};
   }
   if (observed && (name[0] == 'G' || name[0] == 'V')) return {};
   if (name == "GOR" || name == "GLR" || name == "WGR") {
@@ -108,29 +115,36 @@ std::optional<Quantity<Flows>> flow_quantity(std::string_view name, const Case& 
 std::optional<Quantity<Contents>> content_quantity(std::string_view name, const Case& model) {
   const SummaryUnits units(model.units);
   const auto in = [](const Unit& unit, double (*value)(const Contents&)) {
-    return Quantity<Contents>{unit.label, [value, size = unit.size](const Contents& c) { return value(c) / size; }};
+    return Quantity<Contents>{
+        unit.label, [value, size = unit.size](const Contents& c) { return value(c) / size; }};
   };
   using C = const Contents&;
-  if (name == "PRP") return in(units.pressure, [](C c) { return ratio(c.pressure_by_volume, c.pore_volume); });
+  if (name == "PRP")
+    return in(units.pressure, [](C c) { return ratio(c.pressure_by_volume, c.pore_volume); });
   if (name == "PR" || name == "PRH") {
     return in(units.pressure, [](C c) {
       const double oil = c.pore_volume - c.water_volume;
-      return oil > 1e-10 * c.pore_volume ? c.pressure_by_oil / oil : ratio(c.pressure_by_volume, c.pore_volume);
+      return oil > 1e-10 * c.pore_volume ? c.pressure_by_oil / oil
+                                         : ratio(c.pressure_by_volume, c.pore_volume);
     });
   }
   if (name == "OIP" || name == "OIPL") return in(units.liquid, [](C c) { return c.in_place.oil; });
   if (name == "WIP") return in(units.liquid, [](C c) { return c.in_place.water; });
   if (name == "OIPG") return in(units.liquid, [](C) { return 0.0; });
-  if (name == "GIP" || name == "GIPL" || name == "GIPG") return in(units.gas, [](C) { return 0.0; });
+  if (name == "GIP" || name == "GIPL" || name == "GIPG")
+    return in(units.gas, [](C) { return 0.0; });
   if (name == "RPV") return in(units.reservoir, [](C c) { return c.pore_volume; });
   if (name == "WPV") return in(units.reservoir, [](C c) { return c.water_volume; });
-  if (name == "OPV" || name == "HPV") return in(units.reservoir, [](C c) { return c.pore_volume - c.water_volume; });
-  if (name == "WSAT" || name == "SWAT") return in({}, [](C c) { return ratio(c.water_volume, c.pore_volume); });
+  if (name == "OPV" || name == "HPV")
+    return in(units.reservoir, [](C c) { return c.pore_volume - c.water_volume; });
+  if (name == "WSAT" || name == "SWAT")
+    return in({}, [](C c) { return ratio(c.water_volume, c.pore_volume); });
   if (name == "OSAT" || name == "SOIL") {
     return in({}, [](C c) { return ratio(c.pore_volume - c.water_volume, c.pore_volume); });
   }
   if (name == "GSAT" || name == "SGAS") return in({}, [](C) { return 0.0; });
-  if (name == "OE") return in({}, [](C c) { return ratio(c.initial_oil - c.in_place.oil, c.initial_oil); });
+  if (name == "OE")
+    return in({}, [](C c) { return ratio(c.initial_oil - c.in_place.oil, c.initial_oil); });
   return {};
 }
 

@@ -23,7 +23,8 @@ void write_specification(const std::filesystem::path& path, const Case& model,
     numbers.push_back(vector.number);
     long_names |= vector.name.size() > 8;
   }
-  const auto [nx, ny, nz] = model.grid.layout ? model.grid.layout->size : std::array{model.grid.cell_count(), 1, 1};
+  const auto [nx, ny, nz] =
+      model.grid.layout ? model.grid.layout->size : std::array{model.grid.cell_count(), 1, 1};
   const CalendarTime start(model, 0.0);
   EclipseFile file(path);
   file.write("INTEHEAD", std::array{unit_code(model.units), 100});
@@ -33,13 +34,15 @@ void write_specification(const std::filesystem::path& path, const Case& model,
   file.write(long_names ? "NAMES" : "WGNAMES", names);
   file.write("NUMS", numbers);
   file.write("UNITS", units);
-  file.write("STARTDAT", std::array{start.day, start.month, start.year, start.hour, start.minute, start.microsecond});
+  file.write("STARTDAT", std::array{start.day, start.month, start.year, start.hour, start.minute,
+                                    start.microsecond});
   file.close();
 }
 
 }  // namespace
 
-void write_summary_files(const std::filesystem::path& folder, const Case& model, const Summary& summary) {
+void write_summary_files(const std::filesystem::path& folder, const Case& model,
+                         const Summary& summary) {
   const std::span<const SummaryVector> vectors = summary.vectors();
   write_specification(folder / (model.name + ".SMSPEC"), model, vectors);
   EclipseFile file(folder / (model.name + ".UNSMRY"));
@@ -75,12 +78,15 @@ std::string steps_table(std::span<const StepRecord> steps) {
   return table.text();
 }
 
-std::string print_file(const Case& model, std::span<const std::string> warnings, std::string_view closing) {
+std::string print_file(const Case& model, std::span<const std::string> warnings,
+                       std::string_view closing) {
   std::string text = fmt::format("Porograph {}: {}\n\n", version(), model.name);
   for (const std::string& warning : warnings) text += fmt::format("Warning: {}\n\n", warning);
-  return text + fmt::format("{}\nError summary:\nWarnings          {}\nInfo              0\n"
-                            "Errors            0\nBugs              0\nDebug             0\n"
-                            "Problems          0\n", closing, warnings.size());
+  return text + fmt::format(
+                    "{}\nError summary:\nWarnings          {}\nInfo              0\n"
+                    "Errors            0\nBugs              0\nDebug             0\n"
+                    "Problems          0\n",
+                    closing, warnings.size());
 }
 
 }  // namespace porograph

@@ -9,7 +9,8 @@
 namespace porograph {
 
 /// NAME.SMSPEC and NAME.UNSMRY in `folder`.
-void write_summary_files(const std::filesystem::path& folder, const Case& model, const Summary& summary);
+void write_summary_files(const std::filesystem::path& folder, const Case& model,
+                         const Summary& summary);
 
 /// `summary.csv`: DATE and every vector, with a row for each report date.
 std::string summary_table(const Summary& summary);
@@ -17,6 +18,7 @@ std::string summary_table(const Summary& summary);
 std::string steps_table(std::span<const StepRecord> steps);
 
 /// NAME.PRT: the warnings, the closing summary, and the counts that ERT reads.
-std::string print_file(const Case& model, std::span<const std::string> warnings, std::string_view closing);
+std::string print_file(const Case& model, std::span<const std::string> warnings,
+                       std::string_view closing);
 
 }  // namespace porograph

@@ -19,7 +19,8 @@ namespace {
 constexpr std::string_view always_written =
     "FOPR FOPT FWPR FWPT FLPR FLPT FWIR FWIT FWCT FPR FOIP FWIP "
     "WOPR WOPT WWPR WWPT WWIR WWIT WWCT WBHP";
-constexpr std::string_view flows_of_all = "OPR OPT WPR WPT WIR WIT VPR VPT VIR VIT WCT GPR GPT GIR GIT GOR";
+constexpr std::string_view flows_of_all =
+    "OPR OPT WPR WPT WIR WIT VPR VPT VIR VIT WCT GPR GPT GIR GIT GOR";
 constexpr std::string_view others_of_all = "FAQR FAQT AAQR AAQT";
 
 std::vector<std::string> words(std::string_view text) {
@@ -95,34 +96,44 @@ struct Summary::Implementation {
 
   MaybeReading field_reading(const std::string& name) {
     if (name == "AQR" || name == "AQT") {
-      return in_unit(name == "AQR" ? units.liquid.per_day() : units.liquid, [this, total = name == "AQT"] {
-        double sum = 0.0;
-        for (const AquiferState& aquifer : state->aquifers) sum += total ? aquifer.total : aquifer.rate;
-        return sum;
-      });
+      return in_unit(name == "AQR" ? units.liquid.per_day() : units.liquid,
+                     [this, total = name == "AQT"] {
+                       double sum = 0.0;
+                       for (const AquiferState& aquifer : state->aquifers)
+                         sum += total ? aquifer.total : aquifer.rate;
+                       return sum;
+                     });
     }
     if (MaybeReading reading = group_reading(name, 0)) return reading;
     return reading_of(content_quantity(name, *model), ledger.field());
   }
 
   MaybeReading group_reading(const std::string& name, Index group) {
-    if (name != "MWPR" && name != "MWIN") return reading_of(flow_quantity(name, *model), ledger.group(group));
+    if (name != "MWPR" && name != "MWIN")
+      return reading_of(flow_quantity(name, *model), ledger.group(group));
     return in_unit({}, [this, group, injectors = name == "MWIN"] {
       int flowing = 0;
       for (std::size_t well = 0; well < state->wells.size(); ++well) {
         const WellSettings& settings = operations->wells[well];
-        if (state->wells[well].status != WellStatus::open || settings.injector != injectors) continue;
-        for (Index at = settings.group; at != no_index; at = operations->groups[at].parent) flowing += at == group ? 1 : 0;
+        if (state->wells[well].status != WellStatus::open || settings.injector != injectors)
+          continue;
+        for (Index at = settings.group; at != no_index; at = operations->groups[at].parent)
+          flowing += at == group ? 1 : 0;
       }
       return static_cast<double>(flowing);
     });
   }
 
   MaybeReading well_reading(const std::string& name, Index well) {
-    if (name == "BHP") return in_unit(units.pressure, [this, well] { return state->wells[well].pressure; });
-    if (name == "BHPH") return in_unit(units.pressure, [this, well] { return operations->wells[well].observed_pressure; });
-    if (name == "EFF") return in_unit({}, [this, well] { return operations->wells[well].efficiency; });
-    if (name == "MCTL") return in_unit({}, [this, well] { return control_code(state->wells[well].control); });
+    if (name == "BHP")
+      return in_unit(units.pressure, [this, well] { return state->wells[well].pressure; });
+    if (name == "BHPH")
+      return in_unit(units.pressure,
+                     [this, well] { return operations->wells[well].observed_pressure; });
+    if (name == "EFF")
+      return in_unit({}, [this, well] { return operations->wells[well].efficiency; });
+    if (name == "MCTL")
+      return in_unit({}, [this, well] { return control_code(state->wells[well].control); });
     if (name == "STAT") {
       return in_unit({}, [this, well] {
         const WellStatus status = state->wells[well].status;
@@ -137,11 +148,13 @@ struct Summary::Implementation {
     const bool wells = asked.keyword[0] == 'W';
     const auto& names = wells ? model->schedule.well_names : model->schedule.group_names;
     const std::string name = asked.keyword.substr(1);
-    for (const std::string& pattern : asked.names.empty() ? std::vector<std::string>{"*"} : asked.names) {
+    for (const std::string& pattern :
+         asked.names.empty() ? std::vector<std::string>{"*"} : asked.names) {
       bool found = pattern == "*";
       for (Index n = wells || pattern == "FIELD" ? 0 : 1; n < std::ssize(names); ++n) {
         if (!matches(pattern, names[n])) continue;
-        if (!add(asked.keyword, wells ? well_reading(name, n) : group_reading(name, n), names[n])) return false;
+        if (!add(asked.keyword, wells ? well_reading(name, n) : group_reading(name, n), names[n]))
+          return false;
         found = true;
       }
       if (!found) miss(asked.keyword + ":" + pattern);
@@ -154,14 +167,17 @@ struct Summary::Implementation {
     const std::string& keyword = asked.keyword;
     const std::string name = keyword.substr(1, std::min<std::size_t>(keyword.find('_'), 5) - 1);
     const std::string numbering = "FIP" + (keyword.size() > 5 ? keyword.substr(5) : "NUM");
-    const auto field = std::ranges::find_if(fields, [&](const RegionField& f) { return f.name.starts_with(numbering); });
+    const auto field = std::ranges::find_if(
+        fields, [&](const RegionField& f) { return f.name.starts_with(numbering); });
     const auto held = content_quantity(name, *model);
     const auto moved = name.size() == 3 ? flow_quantity(name, *model) : std::nullopt;
     if (field == fields.end() || (!held && !moved)) return false;
     const auto& regions = ledger.regions(field->name, field->numbers);
     for (const auto& [number, region] : regions) {
-      if (number < 1 || (!asked.numbers.empty() && std::ranges::count(asked.numbers, number) == 0)) continue;
-      add(keyword, held ? reading_of(held, region.contents) : reading_of(moved, region.flows), {}, number);
+      if (number < 1 || (!asked.numbers.empty() && std::ranges::count(asked.numbers, number) == 0))
+        continue;
+      add(keyword, held ? reading_of(held, region.contents) : reading_of(moved, region.flows), {},
+          number);
     }
     for (const int number : asked.numbers) {
       if (!regions.contains(number)) miss(fmt::format("{}:{}", keyword, number));
@@ -170,10 +186,15 @@ struct Summary::Implementation {
   }
 
   MaybeReading block_reading(const std::string& name, Index cell) {
-    const auto curves = [this, cell] { return model->saturation_functions.at(cell, state->saturation[cell]).value; };
-    if (name == "WKR" || name == "KRW") return in_unit({}, [curves] { return curves().permeability.water; });
-    if (name == "OKR" || name == "KRO") return in_unit({}, [curves] { return curves().permeability.oil; });
-    if (name == "WPC") return in_unit(units.pressure, [curves] { return curves().capillary_pressure; });
+    const auto curves = [this, cell] {
+      return model->saturation_functions.at(cell, state->saturation[cell]).value;
+    };
+    if (name == "WKR" || name == "KRW")
+      return in_unit({}, [curves] { return curves().permeability.water; });
+    if (name == "OKR" || name == "KRO")
+      return in_unit({}, [curves] { return curves().permeability.oil; });
+    if (name == "WPC")
+      return in_unit(units.pressure, [curves] { return curves().capillary_pressure; });
     return reading_of(content_quantity(name, *model), ledger.cell(cell));
   }
 
@@ -187,9 +208,11 @@ struct Summary::Implementation {
     return name.size() == 3 ? reading_of(flow_quantity(name, *model), flows) : std::nullopt;
   }
 
-  bool add_at(const std::string& keyword, const MaybeReading& reading, const std::string& well, Index cell) {
+  bool add_at(const std::string& keyword, const MaybeReading& reading, const std::string& well,
+              Index cell) {
     const auto [i, j, k] = model->grid.layout->ijk(cell);
-    return add(keyword, reading, well, model->grid.layout->box_index[cell] + 1, fmt::format("{},{},{}", i + 1, j + 1, k + 1));
+    return add(keyword, reading, well, model->grid.layout->box_index[cell] + 1,
+               fmt::format("{},{},{}", i + 1, j + 1, k + 1));
   }
 
   Index cell_at(const std::array<int, 3>& ijk) const {
@@ -200,7 +223,9 @@ struct Summary::Implementation {
       at = at * layout.size[axis] + ijk[axis] - 1;
     }
     const auto found = std::ranges::lower_bound(layout.box_index, at);
-    return found != layout.box_index.end() && *found == at ? static_cast<Index>(found - layout.box_index.begin()) : no_index;
+    return found != layout.box_index.end() && *found == at
+               ? static_cast<Index>(found - layout.box_index.begin())
+               : no_index;
   }
 
   std::set<Index> completed_cells(Index well) const {
@@ -208,20 +233,23 @@ struct Summary::Implementation {
     const Operations* last = nullptr;
     for (const Period& period : model->schedule.periods) {
       if (std::exchange(last, period.operations.get()) == period.operations.get()) continue;
-      for (const Completion& completion : last->wells[well].completions) cells.insert(completion.cell);
+      for (const Completion& completion : last->wells[well].completions)
+        cells.insert(completion.cell);
     }
     return cells;
   }
 
   /// Whether any was added.
-  bool request_connections(const std::string& keyword, const std::string& pattern, std::optional<Index> only) {
+  bool request_connections(const std::string& keyword, const std::string& pattern,
+                           const std::array<int, 3>& ijk) {
     bool found = false;
     const std::vector<std::string>& wells = model->schedule.well_names;
     for (Index well = 0; well < std::ssize(wells); ++well) {
       if (!matches(pattern, wells[well])) continue;
       for (const Index cell : completed_cells(well)) {
-        if (only && cell != *only) continue;
-        found |= add_at(keyword, connection_reading(keyword.substr(1), well, cell), wells[well], cell);
+        if (ijk[0] != 0 && cell != cell_at(ijk)) continue;
+        found |=
+            add_at(keyword, connection_reading(keyword.substr(1), well, cell), wells[well], cell);
       }
     }
     return found;
@@ -233,8 +261,9 @@ struct Summary::Implementation {
       const std::array<int, 3>& ijk = asked.cells[n];
       const Index cell = cell_at(ijk);
       if (asked.keyword[0] == 'C') {
-        const auto only = ijk[0] == 0 ? std::nullopt : std::optional(cell);
-        if (!request_connections(asked.keyword, asked.names[n], only)) miss(asked.keyword + ":" + asked.names[n]);
+        
+        if (!request_connections(asked.keyword, asked.names[n], ijk))
+          miss(asked.keyword + ":" + asked.names[n]);
       } else if (cell == no_index) {
         miss(fmt::format("{}:{},{},{}", asked.keyword, ijk[0], ijk[1], ijk[2]));
       } else if (!add_at(asked.keyword, block_reading(asked.keyword.substr(1), cell), {}, cell)) {
@@ -247,15 +276,20 @@ struct Summary::Implementation {
   bool request_aquifers(const SummaryRequest& asked) {
     const std::string& keyword = asked.keyword;
     if (keyword != "AAQR" && keyword != "AAQT" && keyword != "AAQP") return false;
-    const auto member = keyword == "AAQR" ? &AquiferState::rate : keyword == "AAQT" ? &AquiferState::total : &AquiferState::pressure;
-    const auto unit = keyword == "AAQR" ? units.liquid.per_day() : keyword == "AAQT" ? units.liquid : units.pressure;
+    const auto member = keyword == "AAQR"   ? &AquiferState::rate
+                        : keyword == "AAQT" ? &AquiferState::total
+                                            : &AquiferState::pressure;
+    const auto unit = keyword == "AAQR"   ? units.liquid.per_day()
+                      : keyword == "AAQT" ? units.liquid
+                                          : units.pressure;
     for (std::size_t n = 0; n < model->aquifers.size(); ++n) {
       const int id = model->aquifers[n].id;
       if (!asked.numbers.empty() && std::ranges::count(asked.numbers, id) == 0) continue;
       add(keyword, in_unit(unit, [this, n, member] { return state->aquifers[n].*member; }), {}, id);
     }
     for (const int id : asked.numbers) {
-      if (std::ranges::count(model->aquifers, id, &Aquifer::id) == 0) miss(fmt::format("{}:{}", keyword, id));
+      if (std::ranges::count(model->aquifers, id, &Aquifer::id) == 0)
+        miss(fmt::format("{}:{}", keyword, id));
     }
     return true;
   }
@@ -299,9 +333,11 @@ void Summary::record(const State& state) {
   Implementation& self = *implementation_;
   self.state = &state;
   self.operations = self.model->schedule.periods.at(self.times.size()).operations.get();
-  self.ledger.report(state, *self.operations, state.time - (self.times.empty() ? 0.0 : self.times.back()));
+  self.ledger.report(state, *self.operations,
+                     state.time - (self.times.empty() ? 0.0 : self.times.back()));
   self.times.push_back(state.time);
-  for (std::size_t n = 0; n < self.vectors.size(); ++n) self.vectors[n].values.push_back(self.readers[n]());
+  for (std::size_t n = 0; n < self.vectors.size(); ++n)
+    self.vectors[n].values.push_back(self.readers[n]());
 }
 
 std::span<const SummaryVector> Summary::vectors() const {
@@ -311,7 +347,8 @@ std::span<const SummaryVector> Summary::vectors() const {
 const SummaryVector& Summary::operator[](std::string_view key) const {
   const auto found = implementation_->positions.find(std::string(key));
   if (found != implementation_->positions.end()) return implementation_->vectors[found->second];
-  throw InputError(fmt::format("there is no summary vector {}; ask for it in the SUMMARY section", key));
+  throw InputError(
+      fmt::format("there is no summary vector {}; ask for it in the SUMMARY section", key));
 }
 
 std::vector<std::string> Summary::dates() const {
@@ -319,7 +356,8 @@ std::vector<std::string> Summary::dates() const {
   bool whole_days = true;
   for (const double time : implementation_->times) {
     const CalendarTime t(*implementation_->model, time);
-    dates.push_back(fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}", t.year, t.month, t.day, t.hour, t.minute, t.microsecond / 1000000));
+    dates.push_back(fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}", t.year, t.month, t.day,
+                                t.hour, t.minute, t.microsecond / 1000000));
     whole_days &= dates.back().ends_with("T00:00:00");
   }
   for (std::string& date : dates) date.resize(whole_days ? date.find('T') : date.size());

@@ -19,7 +19,8 @@ std::string list_keywords(const Deck& deck) {
   std::map<std::string, std::string> by_reason;
   for (const Finding& finding : deck.ignored) by_reason[finding.reason] += " " + finding.keyword;
   if (!by_reason.empty()) text += "Ignored, because these do not matter here:\n";
-  for (const auto& [reason, keywords] : by_reason) text += fmt::format("  {}:{}\n", reason, keywords);
+  for (const auto& [reason, keywords] : by_reason)
+    text += fmt::format("  {}:{}\n", reason, keywords);
   if (deck.single_phase()) return text;
 
   const Summary summary(deck.model, deck.requests.summary, deck.description.regions);
@@ -33,11 +34,15 @@ std::string list_volumes(const Deck& deck) {
   const Case& model = *deck.model;
   const Grid& grid = model.grid;
   const UnitSystem::Unit& pores = model.units.reservoir_volume;
-  std::string text = fmt::format("Cells           {} active; {} more are deactivated for lack of pore volume\n",
-                                 grid.cell_count(), deck.cells_without_volume);
-  text += fmt::format("Schedule        {} wells, {} report steps\n", model.schedule.well_names.size(), model.schedule.periods.size());
-  text += fmt::format("Pore volume     {:.7g} {}, at the reference pressure\n",
-                      std::accumulate(grid.pore_volume.begin(), grid.pore_volume.end(), 0.0) / pores.size, pores.label);
+  std::string text =
+      fmt::format("Cells           {} active; {} more are deactivated for lack of pore volume\n",
+                  grid.cell_count(), deck.cells_without_volume);
+  text += fmt::format("Schedule        {} wells, {} report steps\n",
+                      model.schedule.well_names.size(), model.schedule.periods.size());
+  text += fmt::format(
+      "Pore volume     {:.7g} {}, at the reference pressure\n",
+      std::accumulate(grid.pore_volume.begin(), grid.pore_volume.end(), 0.0) / pores.size,
+      pores.label);
   if (deck.single_phase()) return text + "Oil in place    not known for a deck that is refused\n";
   Phases held;
   for (Index cell = 0; cell < grid.cell_count(); ++cell) {
@@ -45,11 +50,12 @@ std::string list_volumes(const Deck& deck) {
     const double pressure = model.initial_pressure[cell];
     const double water = model.initial_saturation[cell];
     held += grid.pore_volume[cell] * pvt.pore_expansion(pressure) *
-            Phases{water * pvt.water.at(pressure).shrinkage, (1.0 - water) * pvt.oil.at(pressure).shrinkage};
+            Phases{water * pvt.water.at(pressure).shrinkage,
+                   (1.0 - water) * pvt.oil.at(pressure).shrinkage};
   }
   const UnitSystem::Unit& surface = model.units.surface_volume;
-  return text + fmt::format("Oil in place    {0:.7g} {2}\nWater in place  {1:.7g} {2}\n", held.oil / surface.size,
-                            held.water / surface.size, surface.label);
+  return text + fmt::format("Oil in place    {0:.7g} {2}\nWater in place  {1:.7g} {2}\n",
+                            held.oil / surface.size, held.water / surface.size, surface.label);
 }
 
 struct Compartment {
@@ -84,9 +90,11 @@ std::string list_compartments(const Case& model) {
   constexpr std::size_t most = 20;
   for (std::size_t n = 0; n < std::min(found.size(), most) && found.size() > 1; ++n) {
     const Compartment& part = found[n];
-    const auto [i, j, k] = model.grid.layout ? model.grid.layout->ijk(part.first_cell) : std::array{part.first_cell, 0, 0};
+    const auto [i, j, k] = model.grid.layout ? model.grid.layout->ijk(part.first_cell)
+                                             : std::array{part.first_cell, 0, 0};
     text += fmt::format("  {} cells from ({}, {}, {}), {:.4g} {}:", part.cells, i + 1, j + 1, k + 1,
-                        part.pore_volume / model.units.reservoir_volume.size, model.units.reservoir_volume.label);
+                        part.pore_volume / model.units.reservoir_volume.size,
+                        model.units.reservoir_volume.label);
     for (const Index well : part.wells) text += " " + model.schedule.well_names[well];
     text += part.wells.empty() ? " unreached by any well\n" : "\n";
   }
@@ -98,13 +106,16 @@ std::string list_compartments(const Case& model) {
 
 std::string check_report(const Deck& deck) {
   std::string text = list_keywords(deck);
-  text += (text.empty() ? "" : "\n") + list_volumes(deck) + list_compartments(*deck.model);
+  if (!text.empty()) text += "\n";
+text += list_volumes(deck) + list_compartments(*deck.model);
   if (!deck.warnings.empty()) text += "\nWarnings:\n";
   for (const std::string& warning : deck.warnings) text += fmt::format("  {}\n", warning);
   if (deck.single_phase()) {
-    return text + "\n`porograph run` refuses this deck. `porograph connectivity` can analyse it as single-phase flow.\n";
+    return text + "\n`porograph connectivity` can still analyse this deck, as "
+           "single-phase flow.\n";
   }
-  if (deck.model->schedule.periods.empty()) return text + "\nThe deck has no report steps to run.\n";
+  if (deck.model->schedule.periods.empty())
+    return text + "\nThe deck has no report steps to run.\n";
   return text + "\n`porograph run` accepts this deck.\n";
 }
 

@@ -8,7 +8,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
-#include "proposal/classical.hpp"
+#include "proposal/methods.hpp"
 #include "results/restart_file.hpp"
 #include "results/run_files.hpp"
 #include "workflow/load.hpp"
@@ -27,7 +27,10 @@ std::string join(std::span<const std::string> words) {
 class Output {
  public:
   Output(const RunOptions& options, const Deck& deck, const Simulation& simulation)
-      : destination_(*options.output), folder_(destination_), simulation_(simulation), requests_(deck.requests.restart) {
+      : destination_(*options.output),
+        folder_(destination_),
+        simulation_(simulation),
+        requests_(deck.requests.restart) {
     if (deck.description.pillars.empty()) return;
     write_grid_files(folder_.path(), *deck.model, deck.description);
     if (!requests_.empty()) restart_.emplace(folder_.path(), *deck.model);
@@ -64,8 +67,10 @@ class Output {
     const State& state = simulation_.state();
     std::vector<CellField> fields = solution_fields(model, state);
     for (const bool reservoir : {false, true}) {
-      if (!(reservoir ? requests_[report].reservoir_flows : requests_[report].surface_flows)) continue;
-      std::ranges::move(flux_fields(model, state, simulation_.face_rates(), reservoir), std::back_inserter(fields));
+      if (!(reservoir ? requests_[report].reservoir_flows : requests_[report].surface_flows))
+        continue;
+      std::ranges::move(flux_fields(model, state, simulation_.face_rates(), reservoir),
+                        std::back_inserter(fields));
     }
     restart_->write(report, fields, state.wells);
   }
@@ -80,7 +85,8 @@ class Output {
 const Deck& runnable(const Deck& deck) {
   if (deck.single_phase()) throw InputError(refusal_message(deck.refusals));
   if (deck.model->schedule.periods.empty()) {
-    throw InputError(fmt::format("{} has no report steps; add DATES or TSTEP to its SCHEDULE section", deck.model->name));
+    throw InputError(fmt::format(
+        "{} has no report steps; add DATES or TSTEP to its SCHEDULE section", deck.model->name));
   }
   return deck;
 }
@@ -97,13 +103,15 @@ class Run::Implementation {
         simulation(deck.model, simulation_options()) {
     summary.start(simulation.state());
     for (const Phases& held : simulation.state().in_place) initial_oil += held.oil;
-    if (!summary.missing().empty()) warn("these summary vectors are asked for and not written:" + join(summary.missing()));
+    if (!summary.missing().empty())
+      warn("these summary vectors are asked for and not written:" + join(summary.missing()));
     if (options.output) output.emplace(options, deck, simulation);
   }
 
   void advance() {
     if (simulation.finished()) throw InputError("the run has reached its last report date");
-    if (std::exchange(broken, true)) throw InputError("the run was stopped in mid-step; start a new one");
+    if (std::exchange(broken, true))
+      throw InputError("the run was stopped in mid-step; start a new one");
     simulation.advance();
     summary.record(simulation.state());
     if (output) output->record();
@@ -140,8 +148,13 @@ class Run::Implementation {
     SimulationOptions chosen;
     chosen.tolerance = options.tolerance;
     chosen.step_scale = options.step_scale;
-    chosen.proposer = options.proposer;
-    chosen.on_step = [this](const FlowStep& step) { summary.step(simulation.state(), step.duration); };
+    const Methods methods =
+        choose_methods(options.proposal, options.preconditioner, options.model, options.monitor);
+    chosen.proposer = options.proposer ? options.proposer : methods.proposer;
+    chosen.make_preconditioner = methods.make_preconditioner;
+    chosen.on_step = [this](const FlowStep& step) {
+      summary.step(simulation.state(), step.duration);
+    };
     chosen.monitor = {options.monitor.on_progress, [this](std::string_view text) { warn(text); }};
     return chosen;
   }
@@ -163,20 +176,26 @@ std::string Run::Implementation::closing_summary() const {
     worst.oil_balance = std::max(worst.oil_balance, step.oil_balance);
   }
   const auto volume = [&](double value) {
-    return fmt::format("{:.7g} {}", value / model.units.surface_volume.size, model.units.surface_volume.label);
+    return fmt::format("{:.7g} {}", value / model.units.surface_volume.size,
+                       model.units.surface_volume.label);
   };
   const Timings& timings = simulation.timings();
   return fmt::format("{}: {} cells, {} wells, {:g} days\n", model.name, model.grid.cell_count(),
                      model.schedule.well_names.size(), simulation.state().time / units::day) +
-         fmt::format("  Oil recovered   {}, {:.1f}% of the oil in place\n", volume(total.produced.oil),
+         fmt::format("  Oil recovered   {}, {:.1f}% of the oil in place\n",
+                     volume(total.produced.oil),
                      initial_oil > 0.0 ? 100.0 * total.produced.oil / initial_oil : 0.0) +
-         fmt::format("  Water           {} injected, {} produced\n", volume(total.injected), volume(total.produced.water)) +
-         fmt::format("  Worst bound     {:.3g} (tolerance {:g}), in {} pressure solves of {} iterations in all\n",
-                     worst.relative_bound, options.tolerance, simulation.steps().size(), worst.iterations) +
-         fmt::format("  Mass balance    oil {:.1e}, water {:.1e}, continuity {:.1e}, at worst\n", worst.oil_balance,
-                     worst.water_balance, worst.continuity_defect) +
-         fmt::format("  Time            {:.3f} s (assembly {:.3f}, pressure {:.3f}, transport {:.3f})\n", seconds,
-                     timings.assembly, timings.pressure, timings.transport);
+         fmt::format("  Water           {} injected, {} produced\n", volume(total.injected),
+                     volume(total.produced.water)) +
+         fmt::format(
+             "  Worst bound     {:.3g} (tolerance {:g}), in {} pressure solves of {} iterations in "
+             "all\n",
+             worst.relative_bound, options.tolerance, simulation.steps().size(), worst.iterations) +
+         fmt::format("  Mass balance    oil {:.1e}, water {:.1e}, continuity {:.1e}, at worst\n",
+                     worst.oil_balance, worst.water_balance, worst.continuity_defect) +
+         fmt::format(
+             "  Time            {:.3f} s (assembly {:.3f}, pressure {:.3f}, transport {:.3f})\n",
+             seconds, timings.assembly, timings.pressure, timings.transport);
 }
 
 // Taking the deck lets a caller give up its memory.
@@ -186,7 +205,8 @@ Run::Run(Deck deck, RunOptions options)  // NOLINT(performance-unnecessary-value
 Run::Run(const std::filesystem::path& path, const RunOptions& options) {
   const Stopwatch stopwatch;
   validate_tolerance(options.tolerance);
-  implementation_ = std::make_unique<Implementation>(load_case(path, Unsupported::refuse, options.monitor), options, stopwatch);
+  implementation_ = std::make_unique<Implementation>(
+      load_case(path, Unsupported::refuse, options.monitor), options, stopwatch);
 }
 
 Run::~Run() = default;

@@ -118,7 +118,7 @@ std::optional<Opm::DeckRecord> RecordReader::record(std::size_t number,
     const Token token = screen(definition, position, given);
     tokens = tokens.subspan(tokens.empty() ? 0 : 1);
     if (!rules_.empty() && rules_[position].use == Use::array_name) usable &= !token.defaulted;
-    
+
     add(item, definition, position, token);
   }
   for (const Token& extra : tokens) {

@@ -76,7 +76,11 @@ constexpr std::pair<std::string_view, std::string_view> needed_items[] = {
     {"WCONINJE", "1 2 4"},
     {"WCONINJH GCONINJE TRACER MULTFLT EQUALS ADD MULTIPLY COPY", "1 2"},
     {"WCONPROD WCONHIST WELOPEN WEFAC GEFAC WPIMULT WECON GCONPROD WGRUPCON GRUPTREE", "1"},
-    {"MINVALUE MAXVALUE EQUALREG ADDREG MULTIREG OPERATE OPERATER", "1"}, {"COPYREG", "1 2"}, {"OPERATER", "4"}, {"OPERATE", "9"}, {"EQUIL", "2"},
+    {"MINVALUE MAXVALUE EQUALREG ADDREG MULTIREG OPERATE OPERATER", "1"},
+    {"COPYREG", "1 2"},
+    {"OPERATER", "4"},
+    {"OPERATE", "9"},
+    {"EQUIL", "2"},
     {"AQUFETP", "1 2 4 5 6"},
     {"AQUCT", "1 2 4 6 7 8"},
     {"AQUANCON FAULTS", "1 2 3 4 5 6 7 8"}};

@@ -44,7 +44,7 @@ double production_error(const Trajectory& trajectory, const Trajectory& referenc
 
 double darcy_cycle_defect(const PressureSystem& system, std::span<const double> flux,
                           std::span<const double> exact_flux) {
-  return share(system.energy_norm(difference(flux, exact_flux)), system.energy_norm(flux));
+  return share(system.energy_norm(difference(flux, exact_flux)), system.energy_norm(exact_flux));
 }
 
 double sign_agreement(std::span<const double> flux, std::span<const double> reference) {

@@ -18,7 +18,7 @@ double saturation_error(std::span<const double> saturation, std::span<const doub
 /// The relative error of the field's oil rates over the steps.
 double production_error(const Trajectory& trajectory, const Trajectory& reference);
 
-/// |flux - exact| / |flux| in W^-1 (the paper's A9). For a balanced flux the difference is a pure
+/// |flux - exact| / |exact| in W^-1 (the paper's 5.1). For a balanced flux the difference is a pure
 /// cycle, which no pressure could drive.
 double darcy_cycle_defect(const PressureSystem& system, std::span<const double> flux,
                           std::span<const double> exact_flux);

@@ -42,7 +42,7 @@ TEST(Metrics, AgreeWithHandCalculations) {
   // Two parallel edges share a unit flow equally; sending it all down one adds a cycle of a half.
   PressureSystem system(std::make_shared<Graph>(2, std::vector<Edge>{{0, 1}, {0, 1}}));
   system.conductance = {2.0, 2.0};
-  EXPECT_DOUBLE_EQ(darcy_cycle_defect(system, Values{1.0, 0.0}, Values{0.5, 0.5}), std::sqrt(0.5));
+  EXPECT_DOUBLE_EQ(darcy_cycle_defect(system, Values{1.0, 0.0}, Values{0.5, 0.5}), 1.0);
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include "connectivity/hydraulic.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "solver/pressure_solver.hpp"
 
 // With producers fixed at zero, the share is q_a' A^-1 g_b: q_a is a unit rate at injector a, and
@@ -110,35 +112,51 @@ std::vector<double> injector_norms(PressureSystem& held, std::span<const Load> l
   return norms;
 }
 
-/// Calls `take(load, pressure, bound)` for each load, solved to an absolute bound, and returns the
-/// number of iterations.
-int solve_loads(PressureSystem& held, std::span<const Load> loads, double bound,
-                FunctionRef<void(std::size_t, std::span<const double>, double)> take) {
+using Taker = FunctionRef<void(std::size_t load, std::span<const double> pressure, double bound)>;
+
+/// Solves for loads to an absolute bound, until `next` has passed the last. Returns the iterations.
+int solve_in_turn(PressureSystem& held, std::span<const Load> loads, double bound,
+                  std::atomic<std::size_t>& next, Taker take) {
+  constexpr double rough = 0.3;  // Enough to learn the flux norm that tolerances are relative to.
   PressureSolver solver;
   int iterations = 0;
-  for (std::size_t n = 0; n < loads.size(); ++n) {
+  for (std::size_t n = next++; n < loads.size(); n = next++) {
     loads[n].write(held.source);
-    const PressureSolution* solution =
-        n == 0 ? &solver.solve(held, 0.3) : &solver.solve_again(held, 0.3);
-    for (iterations += solution->iterations; solution->certificate.bound > bound;
-         iterations += solution->iterations) {
-      const std::vector<double> guess = solution->pressure;
-      solution = &solver.solve_again(held, 0.9 * bound / solution->certificate.flux_norm, guess);
+    const PressureSolution& solution = solver.solve_again(held, rough);
+    for (iterations += solution.iterations; solution.certificate.bound > bound;
+         iterations += solution.iterations) {
+      solver.solve_again(held, 0.9 * bound / solution.certificate.flux_norm, solution.pressure);
     }
-    take(n, solution->pressure, solution->certificate.bound);
+    take(n, solution.pressure, solution.certificate.bound);
   }
   return iterations;
 }
 
-/// The exact shares are not negative and sum to 1. Making ours so moves them by no more than
-/// their bounds then grow.
-void normalise(HydraulicResponse& response, std::span<const Load> injectors) {
-  for (double& share : response.share.values) share = std::max(share, 0.0);
-  const Pairs raw = std::exchange(response.share, response.share.row_shares());
-  for (std::size_t a = 0; a < raw.injectors; ++a) {
-    for (std::size_t b = 0; b < raw.producers; ++b) {
-      if (injectors[a].entries.empty()) response.share(a, b) = undefined;
-      response.bound(a, b) += std::abs(response.share(a, b) - raw(a, b));
+/// A large graph gives threads to each solve; a small one gives each thread a solver of its own.
+int solve_loads(PressureSystem& held, std::span<const Load> loads, double bound, Taker take) {
+  constexpr Index large = 300'000;
+  std::atomic<std::size_t> next = 0;
+  if (held.node_count() > large) return solve_in_turn(held, loads, bound, next, take);
+  std::atomic<int> iterations = 0;
+  parallel_for(std::min<std::size_t>(thread_count(), loads.size()), [&](std::size_t) {
+    PressureSystem own = held;
+    iterations += solve_in_turn(own, loads, bound, next, take);
+  });
+  return iterations;
+}
+
+/// The exact shares are not negative and sum to 1. Ours are scaled to that too, and their bounds
+/// grow by as much as they move, unless that would take one past the tolerance.
+void normalise(HydraulicResponse& response, std::span<const Load> injectors, double tolerance) {
+  Pairs& share = response.share;
+  for (double& value : share.values) value = std::max(value, 0.0);
+  for (std::size_t a = 0; a < share.injectors; ++a) {
+    double scale = 1.0 / share.row_sum(a);
+    if (!(std::abs(scale - 1.0) * std::ranges::max(share.row(a)) <= 0.5 * tolerance)) scale = 1.0;
+    if (injectors[a].entries.empty()) scale = undefined;
+    for (std::size_t b = 0; b < share.producers; ++b) {
+      response.bound(a, b) += std::abs(scale - 1.0) * share(a, b);
+      share(a, b) *= scale;
     }
   }
 }
@@ -146,7 +164,7 @@ void normalise(HydraulicResponse& response, std::span<const Load> injectors) {
 }  // namespace
 
 HydraulicResponse hydraulic_response(const PressureSystem& system, const Wells& wells,
-                                     double tolerance) {
+                                     double tolerance, const Monitor& monitor) {
   validate_tolerance(tolerance);
   HydraulicResponse response{Pairs(wells, undefined), Pairs(wells, undefined)};
   if (response.share.values.empty()) return response;
@@ -164,13 +182,14 @@ HydraulicResponse hydraulic_response(const PressureSystem& system, const Wells& 
   response.iterations =
       solve_loads(held, solved, 0.5 * tolerance / std::ranges::max(norms),
                   [&](std::size_t n, std::span<const double> pressure, double bound) {
+                    monitor.progress("Hydraulic response", (n + 1.0) / response.solves);
                     for (std::size_t m = 0; m < other.size(); ++m) {
                       const auto [a, b] = adjoint ? std::pair(m, n) : std::pair(n, m);
                       response.share(a, b) = other[m].times(pressure);
                       response.bound(a, b) = bound * norms[m];
                     }
                   });
-  normalise(response, injectors);
+  normalise(response, injectors, tolerance);
   return response;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "connectivity/wells.hpp"
+#include "core/monitor.hpp"
 #include "graph/pressure_system.hpp"
 
 namespace porograph::connectivity {
@@ -20,6 +21,7 @@ struct HydraulicResponse {
 /// matter, and its sources, which split an injector's rate among its nodes. No bound exceeds
 /// `tolerance`.
 HydraulicResponse hydraulic_response(const PressureSystem& system, const Wells& wells,
-                                     double tolerance = default_hydraulic_tolerance);
+                                     double tolerance = default_hydraulic_tolerance,
+                                     const Monitor& monitor = {});
 
 }  // namespace porograph::connectivity

@@ -40,7 +40,7 @@ CellMap::CellMap(const Grid& grid, std::size_t frame_count) : grid_(&grid) {
 }
 
 void CellMap::sample_box(std::size_t most) {
-  const CartesianLayout& layout = grid_->layout.value();  // NOLINT(*-unchecked-optional-access)
+  const CartesianLayout& layout = *grid_->layout;
   size_ = layout.size;
   if (!grid_->position.empty()) aspect_ = cell_aspect(*grid_, layout);
 
@@ -79,7 +79,8 @@ void CellMap::sample_mesh(std::size_t most) {
 void CellMap::add(const Field& field, const std::string& date, std::span<const double> values,
                   double unit) {
   const std::size_t number = std::ranges::find(fields_, field.name, &Field::name) - fields_.begin();
-  if (number == fields_.size()) fields_.push_back(field);
+  if (number == fields_.size()) fields_.emplace_back();
+  fields_[number] = field;
 
   std::vector<float> scaled(shown_.size());
   const double factor = 1.0 / unit;
@@ -91,7 +92,7 @@ void CellMap::add(const Field& field, const std::string& date, std::span<const d
   float low = std::numeric_limits<float>::max();
   float high = -low;
 #pragma omp simd reduction(min : low) reduction(max : high)
-  for (std::size_t i = 0; i < scaled.size(); ++i) {  // NOLINT(modernize-loop-convert)
+  for (std::size_t i = 0; i < scaled.size(); ++i) {
     const bool finite = std::isfinite(scaled[i]);
     low = std::min(low, finite ? scaled[i] : std::numeric_limits<float>::max());
     high = std::max(high, finite ? scaled[i] : std::numeric_limits<float>::lowest());

@@ -15,8 +15,8 @@ namespace porograph::report {
 /// too much for a page only every n-th cell is kept.
 class CellMap {
  public:
-  /// The most values that one map keeps.
-  static constexpr std::size_t value_budget = 4'000'000;
+  /// The most values that one map keeps: two maps and their curves stay under 10 MB.
+  static constexpr std::size_t value_budget = 2'500'000;
 
   struct Field {
     std::string name{};  ///< With its unit.

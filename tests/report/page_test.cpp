@@ -48,8 +48,8 @@ TEST(CellMap, AMillionCellsOfAnyShapeFitInAPage) {
     for (int date = 0; date < 12; ++date) map.add({"Saturation"}, std::to_string(date), values);
     Page page("Large");
     page.add(map);
-    EXPECT_LT(page.html().size(), 6'500'000);
-    EXPECT_GT(page.html().size(), 2'000'000);
+    EXPECT_LT(page.html().size(), 4'000'000);
+    EXPECT_GT(page.html().size(), 1'500'000);
   }
 }
 

@@ -22,6 +22,7 @@ class Rows {
   Rows(const NpzFile& file, const std::string& name, const Dataset& dataset,
        const std::vector<std::int64_t>& widths, std::string_view column) {
     std::vector<NpzFile::Shape> shapes;
+    shapes.reserve(widths.size());
     for (const std::int64_t width : widths) shapes.push_back({std::ssize(dataset.steps), width});
     values_ = file.read(
         name, shapes,

@@ -112,7 +112,9 @@ std::string Findings::range(const Names& cases, std::string_view method,
 
 void Findings::plot(std::string_view title, const report::Axis& axis, const Names& cases,
                     const Names& methods, std::string_view metric, const report::Choices& when) {
-  report::Chart chart{.title = std::string(title), .y = axis};
+  report::Chart chart;
+  chart.title = title;
+  chart.y = axis;
   // What follows a comma is the same for all the cases of a chart.
   for (const std::string& name : cases)
     chart.x.categories.push_back(name.substr(0, name.find(',')));

@@ -7,20 +7,17 @@
 #include <iterator>
 #include <numeric>
 
-#include "core/files.hpp"
 #include "core/parallel.hpp"
 #include "core/require.hpp"
-#include "core/stopwatch.hpp"
 #include "generate/reservoir_file.hpp"
 #include "generate/suites.hpp"
 #include "train/examples.hpp"
+#include "train/fitting.hpp"
 #include "train/metrics.hpp"
 
 namespace porograph {
-namespace fs = std::filesystem;
 namespace {
 
-constexpr double seconds_between_checkpoints = 10.0;
 /// About 16 GB of examples.
 constexpr double most_cell_states = 1e8;
 
@@ -43,16 +40,7 @@ void validate(const TrainingRequest& request) {
   const int states = std::min(request.states, find_suite(request.suite).steps);
   require_range("reservoirs times cells times states", cells * request.reservoirs * states, 1,
                 most_cell_states);
-  const auto is_output = [&](const fs::path& file) {
-    std::error_code missing;
-    return fs::equivalent(file, request.output, missing);
-  };
-  if (request.output.filename().empty() || fs::is_directory(request.output) ||
-      std::ranges::any_of(request.files, is_output)) {
-    throw InputError(fmt::format("cannot write the model to \"{}\"; name a file of its own",
-                                 request.output.string()));
-  }
-  const StagedFolder proves_writable(request.output.parent_path());
+  check_output(request.output, request.files);
 }
 
 Reservoir reservoir_at(const TrainingRequest& request, std::size_t i) {
@@ -86,46 +74,12 @@ Data prepare(const TrainingRequest& request, NetworkDesign design, const Monitor
 }
 
 /// What a resumed run must share with the one that it continues.
-std::string describe(const TrainingRequest& request, const Data& data) {
+std::string describe(NetworkDesign design, const Data& data) {
   double digest = 0.0;
   for (const Example& example : data.training) digest += example.input.pressure_unit;
-  const TrainingPlan& plan = request.plan;
-  return fmt::format("{} updates of {} at a rate of {}{}, seed {}, {} states ({:.9g})",
-                     plan.updates, plan.batch, plan.learning_rate, plan.anneal ? "" : " throughout",
-                     plan.seed, data.training.size(), digest);
-}
-
-void resume(const fs::path& checkpoint, const std::string& run, PaperNetwork& network,
-            Trainer& trainer) {
-  const auto file = nn::TensorFile::read(checkpoint);
-  if (file.text("training") != run || PaperNetwork(file).design() != network.design()) {
-    file.refuse(fmt::format(
-        "belongs to a run of {}, with {} grouping, and this is one of {}. Give the same options, "
-        "or leave out --resume to start again.",
-        file.text("training"), file.text("grouping"), run));
-  }
-  network.parameters().load(file);
-  trainer.load(file);
-}
-
-void run_to_end(Trainer& trainer, int updates, FunctionRef<void()> save, const Monitor& monitor) {
-  Stopwatch since_saved;
-  while (!trainer.finished()) {
-    try {
-      monitor.progress(trainer.best_update() == 0
-                           ? "training"
-                           : fmt::format("training, validation loss {:.4f}", trainer.best_loss()),
-                       static_cast<double>(trainer.updates()) / updates);
-    } catch (...) {
-      save();
-      throw;
-    }
-    if (since_saved.seconds() > seconds_between_checkpoints) {
-      save();
-      since_saved = {};
-    }
-    trainer.update();
-  }
+  return fmt::format("{} grouping, {} states ({:.9g})",
+                     grouping_names[static_cast<int>(design.grouping)], data.training.size(),
+                     digest);
 }
 
 double output_error(nn::View output, std::span<const float> target) {
@@ -153,34 +107,16 @@ TrainingReport train_network(const TrainingRequest& request, const Monitor& moni
                              ? PaperNetwork({find_grouping(request.grouping)}, request.plan.seed)
                              : PaperNetwork(nn::TensorFile::read(request.start));
   const Data data = prepare(request, network.design(), monitor);
-  Trainer trainer(network.parameters(), paper_task(network, data.training, data.validation),
-                  request.plan);
-  const std::string run = describe(request, data);
-  const fs::path checkpoint = fs::path(request.output) += ".checkpoint";
-  if (request.resume && fs::exists(checkpoint)) {
-    resume(checkpoint, run, network, trainer);
-  } else if (request.resume) {
-    monitor.warn(fmt::format("there is no {}; starting from the beginning", checkpoint.string()));
-  }
-
-  TrainingReport report{network.parameters().count(), data.reservoirs - data.held_out,
-                        data.held_out, trainer.updates()};
-  const auto model_file = [&] {
-    nn::TensorFile file = network.to_tensors();
-    file.set_text("training", run);
-    return file;
-  };
-  const auto save = [&] {
-    nn::TensorFile file = model_file();
-    trainer.store(file);
-    file.write(checkpoint);
-  };
-  run_to_end(trainer, request.plan.updates, save, monitor);
-  model_file().write(request.output);
-  fs::remove(checkpoint);
-
-  report.best_update = trainer.best_update();
-  report.validation_loss = trainer.best_loss();
+  const Fit done = fit(
+      network.parameters(), paper_task(network, data.training, data.validation), request.plan,
+      [&] { return network.to_tensors(); }, describe(network.design(), data), request.output,
+      request.resume, monitor);
+  TrainingReport report{network.parameters().count(),
+                        data.reservoirs - data.held_out,
+                        data.held_out,
+                        done.first_update,
+                        done.best_update,
+                        done.validation_loss};
   measure(network, data.validation, report);
   return report;
 }

@@ -39,9 +39,8 @@ struct TrainingReport {
   double flux_error = 0.0;
 };
 
-/// Trains the paper's network and writes it. One reservoir in ten is held out for validation. A
-/// checkpoint, `output` with ".checkpoint" added, is written every 10 s and when the monitor stops
-/// the work, and removed at the end.
+/// Trains the paper's network and writes it, with the checkpoints of `fit`. One reservoir in ten is
+/// held out for validation.
 TrainingReport train_network(const TrainingRequest& request, const Monitor& monitor = {});
 
 }  // namespace porograph

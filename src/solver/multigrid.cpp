@@ -120,83 +120,19 @@ void Multigrid::rebuild(const PressureSystem& system, std::span<const Index> flo
 }
 
 void Multigrid::update(const PressureSystem& system, std::span<const Index> floating_roots) {
-  MultigridLevel& finest = stages_.front().level;
-  const double scale = 1.0 / unit_;
-  parallel_ranges(system.edge_count(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t e = begin; e < end; ++e) {
-      finest.weight[e] = static_cast<float>(scale * system.conductance[e]);
-    }
-  });
-  parallel_ranges(finest.row_count(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) {
-      const Index node = finest.node_of_row[row];
-      finest.anchor[row] =
-          node == no_index ? 0.0F : static_cast<float>(scale * system.storage[node]);
-    }
-  });
-  if (!floating_roots.empty()) {
-    // Tying one node of a floating compartment to zero only chooses its datum.
-    const std::vector<float> anchor = finest.anchor;
-    finest.load();
-    finest.anchor = anchor;
-    for (const Index root : floating_roots) {
-      finest.anchor[finest.row_of_node[root]] = finest.diagonal[finest.row_of_node[root]];
-    }
-  }
-  finest.load();
+  stages_.front().level.load_finest(system, floating_roots, unit_);
   for (std::size_t depth = 1; depth < stages_.size(); ++depth) {
     stages_[depth - 1].level.load_coarse(stages_[depth].level);
   }
-  factor_coarsest();
-}
-
-// Each pivot is summed from the ties that are left, so none is lost to cancellation. Row i holds
-// the share of node i's right-hand side that each later node takes, and 1 / pivot on the diagonal.
-void Multigrid::factor_coarsest() {
-  const MultigridLevel& level = stages_.back().level;
-  const std::size_t size = level.row_of_node.size();
-  std::vector<double>& anchor = coarsest_work_;
-  anchor.resize(size);
-  for (std::size_t node = 0; node < size; ++node)
-    anchor[node] = level.anchor[level.row_of_node[node]];
-  coarsest_factor_.assign(size * size, 0.0);
-  for (std::size_t e = 0; e < coarsest_edges_.size(); ++e) {
-    const auto [low, high] = std::minmax(coarsest_edges_[e].from, coarsest_edges_[e].to);
-    if (level.row_of_node[low] == 0 || level.row_of_node[high] == 0) continue;
-    coarsest_factor_[low * size + high] += level.weight[e];
-  }
-  for (std::size_t i = 0; i < size; ++i) {
-    double* row = &coarsest_factor_[i * size];
-    const double pivot = std::accumulate(row + i + 1, row + size, anchor[i]);
-    row[i] = pivot > 0.0 ? 1.0 / pivot : 0.0;
-    for (std::size_t j = i + 1; j < size; ++j) {
-      if (row[j] == 0.0) continue;
-      row[j] *= row[i];
-      anchor[j] += row[j] * anchor[i];
-      for (std::size_t k = j + 1; k < size; ++k) coarsest_factor_[j * size + k] += row[j] * row[k];
-    }
-  }
+  const MultigridLevel& last = stages_.back().level;
+  coarsest_.factor(coarsest_edges_, last.weight, last.row_of_node, last.anchor);
 }
 
 void Multigrid::solve_coarsest(const float* rhs, float* solution) {
   const MultigridLevel& level = stages_.back().level;
-  const std::size_t size = level.row_of_node.size();
-  std::vector<double>& x = coarsest_work_;
-  for (std::size_t node = 0; node < size; ++node) {
-    const Index row = level.row_of_node[node];
-    x[node] = static_cast<double>(level.diagonal[row]) * rhs[row];
-  }
-  for (std::size_t i = 0; i < size; ++i) {
-    for (std::size_t j = i + 1; j < size; ++j) x[j] += coarsest_factor_[i * size + j] * x[i];
-  }
-  for (std::size_t i = size; i-- > 0;) {
-    const double* row = &coarsest_factor_[i * size];
-    double sum = row[i] * x[i];
-#pragma omp simd reduction(+ : sum)
-    for (std::size_t j = i + 1; j < size; ++j) sum += row[j] * x[j];
-    x[i] = sum;
-    solution[level.row_of_node[i]] = static_cast<float>(sum);
-  }
+  for (Index row = 0; row < level.row_count(); ++row)
+    solution[row] = level.diagonal[row] * rhs[row];
+  coarsest_.solve(level.row_of_node, solution);
 }
 
 void Multigrid::cycle(std::size_t depth, const float* rhs, float* solution) {
@@ -247,11 +183,7 @@ void Multigrid::apply(std::span<const double> residual, std::span<double> correc
     }
   });
   cycle(0, finest.rhs.data(), finest.solution.data());
-  parallel_ranges(correction.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t node = begin; node < end; ++node) {
-      correction[node] = inverse_scale * finest.solution[level.row_of_node[node]];
-    }
-  });
+  level.spread(finest.solution.data(), inverse_scale, correction);
 }
 
 }  // namespace porograph

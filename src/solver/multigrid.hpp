@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "solver/dense_laplacian.hpp"
 #include "solver/multigrid_level.hpp"
 #include "solver/preconditioner.hpp"
 
@@ -27,15 +28,13 @@ class Multigrid final : public Preconditioner {
   void cycle(std::size_t depth, const float* rhs, float* solution);
   /// From the stage's `rhs` to its `solution`; returns the factor to scale that by.
   float solve_stage(std::size_t depth);
-  void factor_coarsest();
   void solve_coarsest(const float* rhs, float* solution);
 
   std::vector<Stage> stages_;
   double unit_ = 1.0;  ///< Of conductance, which keeps single precision in range.
 
   std::vector<Edge> coarsest_edges_;
-  std::vector<double> coarsest_factor_;  ///< Dense L D L', by node.
-  std::vector<double> coarsest_work_;
+  DenseLaplacian coarsest_;
 };
 
 }  // namespace porograph

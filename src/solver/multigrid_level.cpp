@@ -5,29 +5,14 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
+#include "solver/slices.hpp"
 
 namespace porograph {
 namespace {
 
 constexpr Index lanes = SlicedMatrix::lanes;
-constexpr Index slices_for_a_task = 1024;
 /// Rows are sorted by length only within windows, so that neighbours stay near in memory.
 constexpr std::size_t sorting_window = 512;
-
-template <class Task>
-void for_slices(Index begin, Index end, const Task& task) {
-  if (end - begin < 2 * slices_for_a_task) return task(begin, end);
-  parallel_for((end - begin + slices_for_a_task - 1) / slices_for_a_task, [&](std::size_t part) {
-    const Index first = begin + static_cast<Index>(part) * slices_for_a_task;
-    task(first, std::min(end, first + slices_for_a_task));
-  });
-}
-
-void multiply(const SlicedMatrix& matrix, const float* x, const float* base, float* y, Index begin,
-              Index end) {
-  for_slices(begin, end,
-             [&](Index first, Index last) { matrix.multiply(x, base, y, first, last); });
-}
 
 /// Greedy colours, counted from 1; 0 for excluded nodes.
 std::vector<Index> colours(const Adjacency& adjacency, std::span<const Index> excluded) {
@@ -166,13 +151,50 @@ void MultigridLevel::load() {
   });
 }
 
-void MultigridLevel::load_coarse(MultigridLevel& coarse) {
+void MultigridLevel::load_finest(const PressureSystem& system,
+                                 std::span<const Index> floating_roots, double unit) {
+  const double scale = 1.0 / unit;
+  parallel_ranges(system.edge_count(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t e = begin; e < end; ++e) {
+      weight[e] = static_cast<float>(scale * system.conductance[e]);
+    }
+  });
+  parallel_ranges(row_count(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      const Index node = node_of_row[row];
+      anchor[row] = node == no_index ? 0.0F : static_cast<float>(scale * system.storage[node]);
+    }
+  });
+  if (!floating_roots.empty()) {
+    // Tying one node of a floating compartment to zero only chooses its datum.
+    const std::vector<float> stored = anchor;
+    load();
+    anchor = stored;
+    for (const Index root : floating_roots) {
+      anchor[row_of_node[root]] = diagonal[row_of_node[root]];
+    }
+  }
+  load();
+}
+
+void MultigridLevel::spread(const float* by_row, double scale, std::span<double> by_node) const {
+  parallel_ranges(by_node.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node)
+      by_node[node] = scale * by_row[row_of_node[node]];
+  });
+}
+
+void MultigridLevel::sum_into(MultigridLevel& coarse) const {
   std::ranges::fill(coarse.weight, 0.0F);
   for (std::size_t e = 0; e < coarse_edge_.size(); ++e) coarse.weight[coarse_edge_[e]] += weight[e];
   coarse.weight.back() = 0.0F;
   std::ranges::fill(coarse.anchor, 0.0F);
   for (Index row = 0; row < row_count(); ++row) coarse.anchor[coarse_row_[row]] += anchor[row];
   for (const Leak& leak : coarse_leaks_) coarse.anchor[leak.row] += weight[leak.edge];
+}
+
+void MultigridLevel::load_coarse(MultigridLevel& coarse) {
+  sum_into(coarse);
   coarse.load();
   for_slices(0, restriction_.slice_count(), [&](Index begin, Index end) {
     restriction_.load(diagonal.data(), coarse.correction_.data(), begin, end);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "graph/aggregation.hpp"
+#include "graph/pressure_system.hpp"
 #include "solver/sliced_matrix.hpp"
 
 namespace porograph {
@@ -24,6 +25,11 @@ class MultigridLevel {
                const MultigridLevel& coarse);
   /// Fills the matrix from `weight` and `anchor`.
   void load();
+  /// The same from the system that this is the finest level of, in a `unit` of conductance.
+  void load_finest(const PressureSystem& system, std::span<const Index> floating_roots,
+                   double unit);
+  /// Writes `scale` times each node's row.
+  void spread(const float* by_row, double scale, std::span<double> by_node) const;
   /// Sums `weight` and `anchor` into the next level's, loads that, and fills the restriction.
   void load_coarse(MultigridLevel& coarse);
 
@@ -49,7 +55,10 @@ class MultigridLevel {
   std::vector<float> inverse_diagonal;
   std::vector<Leak> leaks;  ///< To excluded nodes; `load` adds them to `anchor`.
 
- private:
+ protected:
+  /// Sums `weight` and `anchor` into the next level's.
+  void sum_into(MultigridLevel& coarse) const;
+
   std::vector<Index> colour_start_;  ///< In slices.
   SlicedMatrix lower_, upper_, restriction_;
   std::vector<char> has_upper_;     ///< For each row; the others have no residual to restrict.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <memory>
+#include <sstream>
 
 #include "command.hpp"
 #include "terminal.hpp"
@@ -18,8 +19,19 @@ struct Arguments {
   bool no_cells = false;
 };
 
+std::vector<std::string> split_at_commas(const std::vector<std::string>& lists) {
+  std::vector<std::string> words;
+  for (const std::string& list : lists) {
+    std::istringstream stream(list);
+    for (std::string word; std::getline(stream, word, ',');) words.push_back(word);
+  }
+  return words;
+}
+
 int analyse(const Arguments& given, const Monitor& monitor) {
   ConnectivityOptions options = given.options;
+  options.dates = split_at_commas(options.dates);
+  options.measures = split_at_commas(options.measures);
   options.output = given.output;
   if (given.output.empty()) options.output = given.input.stem().concat("-connectivity");
   options.report = !given.no_report;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/memory.hpp"
 #include "report/page.hpp"
 #include "workflow/connectivity_flow.hpp"
 
@@ -88,6 +89,7 @@ DateConnectivity measure_connectivity(const Case& model, double time, const Flow
   if (options.wants("hydraulic")) {
     result.hydraulic = hydraulic_response(flow.system, nodes, options.bound, options.monitor);
   }
+  release_freed_memory(model.grid.cell_count());
   if (options.wants("steady")) result.steady = diagnose(frozen);
   if (options.wants("tracer"))
     result.tracer = tracer_response(frozen, options.tracer, options.monitor);

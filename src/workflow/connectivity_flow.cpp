@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "connectivity/wells.hpp"
+#include "core/memory.hpp"
 
 namespace porograph {
 namespace {
@@ -141,10 +142,12 @@ FlowSnapshot initial_flow(std::shared_ptr<const Case> model, double bound) {
   {
     Simulation simulation(model);
     const FlowStep step = simulation.probe(settling_time);
+    release_freed_memory(model->grid.cell_count());
     flow = snapshot_of(simulation, step);
     flow.system = step.problem.system;
     pressure = step.solution.pressure;
   }
+  release_freed_memory(model->grid.cell_count());
   if (!model->aquifers.empty()) {
     flow.basis = "the flow a month after the wells start, with its aquifers";
   } else if (remove_storage(model->grid, flow, pressure)) {

@@ -139,8 +139,8 @@ void add_matrices(Page& page, const DateConnectivity& date) {
     horizons.resize(std::min(horizons.size(), most_horizons));
     for (const auto& [pore_volumes, share, unrecovered] : horizons) {
       add_fluid(fmt::format("{:g} PVI", pore_volumes),
-                fmt::format("Of the tracer that has come out after {:g} pore volumes injected "
-                            "(PVI), the share at each producer.",
+                fmt::format("Of the tracer that has come out after {:g} PVI (pore volumes "
+                            "injected), the share at each producer.",
                             pore_volumes),
                 share, unrecovered);
     }

@@ -10,7 +10,7 @@ const gapCode = 255;
 
 const channels = hex => [1, 3, 5].map(at => parseInt(hex.slice(at, at + 2), 16));
 const cssColour = rgb => `rgb(${rgb.join()})`;
-const swatch = (background, className = "") => element("i", { className, style: `background:${background}` });
+const swatch = background => element("i", { style: `background:${background}` });
 
 function rampColour(ramp, share) {
   const place = Math.min(Math.max(share || 0, 0), 1) * (ramp.length - 1);
@@ -19,8 +19,9 @@ function rampColour(ramp, share) {
   return a.map((value, c) => Math.round(value + (place - n) * (b[c] - value)));
 }
 
-function rampLegend(ramp, low, high) {
-  return element("span", {}, low, swatch(`linear-gradient(to right, ${ramp.join()})`, "ramp"), high);
+function rampLegend(ramp, label) {
+  return element("span", { className: "ramp" }, swatch(`linear-gradient(to right, ${ramp.join()})`),
+    ...[0, 0.5, 1].map(share => element("span", {}, label(share))));
 }
 
 function decode(text) {
@@ -98,19 +99,35 @@ function meshViews({ centres, stride }) {
   return [{ name: "Plan", count: 1, label: () => "", slice: () => slice }];
 }
 
-// The colour and the words for each code of a frame. All dates of a field share one scale.
+const valueOf = (frame, code) => frame.low + (code * (frame.high - frame.low)) / (gapCode - 1);
+
+// The range of a frame's values, without a share `tail` of the cells at each end.
+function rangeOf(frame, tail) {
+  const counts = new Uint32Array(gapCode + 1);
+  for (const code of frame.bytes) ++counts[code];
+  const total = frame.bytes.length - counts[gapCode];
+  let below = 0;
+  const kept = [...counts.keys()].filter(code => {
+    below += counts[code];
+    return code < gapCode && below > tail * total && below - counts[code] < (1 - tail) * total;
+  });
+  return kept.map(code => valueOf(frame, code));
+}
+
+// The colour and the words for each code of a frame. All dates of a field share one scale, and a
+// logarithmic one leaves out its far ends.
 function colouring(field, frames, frame) {
-  const filled = frames.filter(({ low, high }) => low <= high);
-  const [low, high] = extent(filled.flatMap(({ low, high }) => [low, high]));
-  const scaled = code => frame.low + (code * (frame.high - frame.low)) / (gapCode - 1);
+  const [low, high] = (field.range ??= extent(frames.flatMap(each => rangeOf(each, field.log ? 0.01 : 0))));
+  const scaled = code => valueOf(frame, code);
   const words = value => formatNumber(field.log ? 2 ** value : value, 3);
+  const label = share => (field.log ? ["≤ ", "", "≥ "][2 * share] : "") + words(low + share * (high - low));
   const categorical = field.categories.length > 0;
   const colours = Array.from({ length: gapCode }, (_, code) =>
     categorical ? channels(palette[code % palette.length])
       : rampColour(ramps.viridis, (high - scaled(code)) / (high - low)));
   const legend = categorical
     ? field.categories.slice(0, 36).map((name, n) => element("span", {}, swatch(cssColour(colours[n])), name))
-    : [rampLegend([...ramps.viridis].reverse(), words(low), words(high))];
+    : [rampLegend([...ramps.viridis].reverse(), label)];
   if (frame.bytes.includes(gapCode)) legend.push(element("span", {}, swatch(gapColour), field.gap));
   return {
     legend,
@@ -190,14 +207,13 @@ function drawCellMap(block, figure) {
   const [date, layer] = [slider("Date", paint), slider("Slice", paint)];
   const controls = element("div", { className: "controls" }, fieldList, date.label, viewList, layer.label);
   figure.append(controls, canvas, legend, readout);
-  block.frames.forEach((frame, n) => (frame.text = block.codes[n]));
+  block.frames.forEach((frame, n) => (frame.bytes = decode(block.codes[n])));
 
   function paint() {
     const number = fieldList.control.selectedIndex;
     const view = views[viewList.control.selectedIndex];
     const frames = block.frames.filter(frame => frame.field === number);
     const frame = frames[date.read(frames.length, n => frames[n].date, frames.length - 1)];
-    frame.bytes ??= decode(frame.text);
     const slice = view.slice(layer.read(view.count, n => (view.count > 1 ? view.label(n) : ""), (view.count - 1) >> 1));
     const scale = colouring(block.fields[number], frames, frame);
     const [left, top, width, height] = paintSlice(canvas, slice, frame.bytes, scale.colours, block.wells);

@@ -12,7 +12,8 @@ function formatNumber(value, figures = 4) {
   if (size !== 0 && (size < 1e-3 || size >= 1e10)) {
     return value.toExponential(Math.min(2, figures - 1)).replace(/\.?0*e\+?/, "e");
   }
-  const digits = size >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: figures };
+  const whole = size >= 1000 && figures > 3;
+  const digits = whole ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: figures };
   return (value + 0).toLocaleString("en-US", digits);
 }
 
@@ -76,7 +77,8 @@ function drawMatrix(block, figure) {
   const head = element("tr", {}, element("th"), ...block.columns.map(name => element("th", {}, name)));
   const className = block.columns.length > 9 ? "matrix crowded" : "matrix";
   const table = element("table", { className }, element("thead", {}, head), element("tbody", {}, ...rows));
-  const scale = rampLegend(ramps.blues, "0", block.shares ? "100%" : formatNumber(top, 3));
+  table.style.setProperty("--tallest", `${30 + 80 * rows.length}px`);
+  const scale = rampLegend(ramps.blues, share => (block.shares ? `${100 * share}%` : label(share * top)));
   figure.append(element("div", { className: "scroll" }, table),
     element("div", { className: "legend" }, scale));
 }

@@ -1,6 +1,8 @@
 #include "connectivity/flow.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace porograph::connectivity {
 namespace {
@@ -9,6 +11,16 @@ double sum_over(const WellNodes& well, const FlowOrder& order, std::span<const d
   double sum = 0.0;
   for (const Index node : well) sum += values[order.place(node)];
   return sum;
+}
+
+/// Leaves no rate to a well that has only rounding error for one.
+void ignore_rounding(std::span<const WellNodes> wells, const FlowOrder& order,
+                     std::span<double> rates) {
+  const double least = 1e-10 * std::reduce(rates.begin(), rates.end());
+  for (const WellNodes& well : wells) {
+    if (sum_over(well, order, rates) > least) continue;
+    for (const Index node : well) rates[order.place(node)] = 0.0;
+  }
 }
 
 }  // namespace
@@ -30,6 +42,8 @@ Stream::Stream(const FrozenFlow& flow, FlowOrder::Direction direction)
     source[place] = std::max(net, 0.0);
     sink[place] = std::max(-net, 0.0);
   }
+  ignore_rounding(starts, order, source);
+  ignore_rounding(ends, order, sink);
 }
 
 std::size_t Stream::batch_count() const {

@@ -12,6 +12,8 @@
 namespace porograph {
 namespace {
 
+constexpr double negligible_share = 1e-9;
+
 std::vector<ConnectedWell> connected_wells(const Case& model, const FlowSnapshot& flow) {
   std::vector<ConnectedWell> wells;
   for (std::size_t n = 0; n < flow.wells.size(); ++n) {
@@ -24,7 +26,12 @@ std::vector<ConnectedWell> connected_wells(const Case& model, const FlowSnapshot
     well.rate += rate;
     well.crossflow += std::max(-rate, 0.0);
   }
+  double largest = 0.0;
+  for (const ConnectedWell& well : wells) largest = std::max(largest, well.rate);
   for (ConnectedWell& well : wells) {
+    // A producer held at no rate, as history decks do, is as good as stopped.
+    if (!well.injector && !well.on_pressure && well.rate <= negligible_share * largest)
+      well.open = false;
     for (const Index cell : well.cells) {
       for (const int axis : {0, 1}) {
         well.position[axis] +=
@@ -78,7 +85,7 @@ DateConnectivity measure_connectivity(const Case& model, double time, const Flow
     if (well.open && !well.cells.empty()) {
       (well.injector ? nodes.injectors : nodes.producers).push_back({node});
       (well.injector ? result.injectors : result.producers).push_back(std::move(well));
-    } else if (well.crossflow > 0.0) {
+    } else if (!well.cells.empty()) {
       result.stopped.push_back(std::move(well));
     }
     ++node;

@@ -7,10 +7,17 @@ const ramps = {
 };
 const gapColour = "#d3d8dd";
 const gapCode = 255;
+const frameWidth = 570;
 
 const channels = hex => [1, 3, 5].map(at => parseInt(hex.slice(at, at + 2), 16));
 const cssColour = rgb => `rgb(${rgb.join()})`;
 const swatch = background => element("i", { style: `background:${background}` });
+
+// The palette, then the palette paler, then darker.
+function categoryColour(n) {
+  const shade = [value => value, value => (value + 255) >> 1, value => value >> 1];
+  return channels(palette[n % palette.length]).map(shade[Math.floor(n / palette.length) % 3]);
+}
 
 function rampColour(ramp, share) {
   const place = Math.min(Math.max(share || 0, 0), 1) * (ramp.length - 1);
@@ -36,36 +43,49 @@ function decode(text) {
 function boxViews({ size, stride, aspect, active }) {
   const kept = size.map((count, axis) => Math.ceil(count / stride[axis]));
   const bits = decode(active);
-  let count = 0;
-  const numbers = Int32Array.from({ length: kept[0] * kept[1] * kept[2] },
-    (_, place) => ((bits[place >> 3] >> (place & 7)) & 1 ? count++ : -1));
-  const view = (name, u, v, w) => ({
+  const numbers = new Int32Array(kept[0] * kept[1] * kept[2]).fill(-1);
+  const [first, last] = [[...kept], [0, 0, 0]];
+  for (let place = 0, count = 0; place < numbers.length; ++place) {
+    if (!((bits[place >> 3] >> (place & 7)) & 1)) continue;
+    numbers[place] = count++;
+    const row = Math.floor(place / kept[0]);
+    [place % kept[0], row % kept[1], Math.floor(row / kept[1])].forEach((at, axis) => {
+      [first[axis], last[axis]] = [Math.min(first[axis], at), Math.max(last[axis], at)];
+    });
+  }
+  const span = first.map((at, axis) => Math.max(last[axis] - at + 1, 1));
+  const length = span.map((count, axis) => count * stride[axis] * (axis === 1 ? aspect : 1));
+
+  // Axis u runs to the right, v downwards or upwards, and w from slice to slice.
+  const view = (name, u, v, w, upwards = false) => ({
     name,
-    count: kept[w],
-    label: n => `${"IJK"[w]} = ${n * stride[w] + 1}`,
+    count: span[w],
+    axes: `${"IJK"[u]} →  ${"IJK"[v]} ${upwards ? "↑" : "↓"}`,
+    label: n => `${"IJK"[w]} = ${(first[w] + n) * stride[w] + 1}`,
     slice(n) {
-      const [width, height] = [kept[u], kept[v]];
-      const upwards = w === 2;
+      const [width, height] = [span[u], span[v]];
       const ijk = pixel => {
         const row = Math.floor(pixel / width);
-        return Object.assign([], { [u]: pixel % width, [v]: upwards ? height - 1 - row : row, [w]: n });
+        const offset = { [u]: pixel % width, [v]: upwards ? height - 1 - row : row, [w]: n };
+        return first.map((at, axis) => at + offset[axis]);
       };
       const cells = Int32Array.from({ length: width * height }, (_, pixel) => {
         const [i, j, k] = ijk(pixel);
-        return numbers[i + kept[0] * (j + kept[1] * k)];
+        return numbers[i + kept[0] * (j + kept[1] * k)] ?? -1;
       });
-      const share = (point, axis) => (point[axis] + 0.5) / (kept[axis] * stride[axis]);
+      const share = (point, axis) => ((point[axis] + 0.5) / stride[axis] - first[axis]) / span[axis];
       return {
         width, height, cells,
-        shape: upwards ? Math.min(Math.max((aspect * size[1]) / size[0], 0.08), 12) : 0.5,
+        shape: w === 2 ? Math.max(length[v] / length[u], 0.08) : 0.5,
         name: pixel => `Cell (${ijk(pixel).map((at, axis) => at * stride[axis] + 1).join(", ")})`,
-        holds: point => upwards || Math.floor(point[w] / stride[w]) === n,
+        holds: point => w === 2 || Math.floor(point[w] / stride[w]) === first[w] + n,
         place: point => [share(point, u), upwards ? 1 - share(point, v) : share(point, v)],
       };
     },
   });
-  const views = [view("Layers", 0, 1, 2), view("Sections along I", 0, 2, 1), view("Sections along J", 1, 2, 0)];
-  if (size[2] === 1) return views.slice(0, 1);
+  const plan = length[1] > 1.3 * length[0] ? view("Layers", 1, 0, 2) : view("Layers", 0, 1, 2, true);
+  const views = [plan, view("Sections along I", 0, 2, 1), view("Sections along J", 1, 2, 0)];
+  if (size[2] === 1) return [plan];
   return size[1] === 1 ? [views[1]] : size[0] === 1 ? [views[2]] : views;
 }
 
@@ -96,7 +116,7 @@ function meshViews({ centres, stride }) {
   }
   const name = pixel => `Cell ${cells[pixel] * stride[0] + 1}`;
   const slice = { width, height, cells, shape: height / width, name, place, holds: () => true };
-  return [{ name: "Plan", count: 1, label: () => "", slice: () => slice }];
+  return [{ name: "Plan", count: 1, axes: "x →  y ↑", label: () => "", slice: () => slice }];
 }
 
 const valueOf = (frame, code) => frame.low + (code * (frame.high - frame.low)) / (gapCode - 1);
@@ -123,7 +143,7 @@ function colouring(field, frames, frame) {
   const label = share => (field.log ? ["≤ ", "", "≥ "][2 * share] : "") + words(low + share * (high - low));
   const categorical = field.categories.length > 0;
   const colours = Array.from({ length: gapCode }, (_, code) =>
-    categorical ? channels(palette[code % palette.length])
+    categorical ? categoryColour(code)
       : rampColour(ramps.viridis, (high - scaled(code)) / (high - low)));
   const legend = categorical
     ? field.categories.slice(0, 36).map((name, n) => element("span", {}, swatch(cssColour(colours[n])), name))
@@ -138,6 +158,7 @@ function colouring(field, frames, frame) {
 
 function paintWells(ctx, wells, slice, [left, top, width, height]) {
   Object.assign(ctx, { font: "600 12px system-ui, sans-serif", lineJoin: "round" });
+  const labels = [];
   for (const { name, injector, path } of wells) {
     const points = path.filter(slice.holds).map(slice.place).map(([u, v]) => [left + u * width, top + v * height]);
     if (!points.length) continue;
@@ -151,16 +172,19 @@ function paintWells(ctx, wells, slice, [left, top, width, height]) {
     ctx.closePath();
     Object.assign(ctx, { fillStyle: injector ? "#fff" : "#1c2733" }).fill();
     Object.assign(ctx, { strokeStyle: injector ? "#1c2733" : "#fff", lineWidth: 1.5 }).stroke();
-    if (wells.length > 60) continue;
-    const side = x > left + 0.8 * width ? -1 : 1;
-    Object.assign(ctx, { textAlign: side > 0 ? "left" : "right", strokeStyle: "#fff", lineWidth: 3, fillStyle: "#1c2733" });
-    ctx.strokeText(name, x + 9 * side, y + 4);
-    ctx.fillText(name, x + 9 * side, y + 4);
+    const room = ctx.measureText(name).width;
+    const start = x + 9 + room > frameWidth ? x - 9 - room : x + 9;
+    if (labels.some(([x0, x1, y0]) => start < x1 && x0 < start + room && Math.abs(y - y0) < 13)) continue;
+    labels.push([start, start + room, y, name]);
+  }
+  Object.assign(ctx, { strokeStyle: "#fff", lineWidth: 3, fillStyle: "#1c2733" });
+  for (const [x, , y, name] of labels) {
+    ctx.strokeText(name, x, y + 4);
+    ctx.fillText(name, x, y + 4);
   }
 }
 
 // Returns the rectangle that the slice fills, in a picture `frameWidth` wide.
-const frameWidth = 570;
 function paintSlice(canvas, slice, codes, colours, wells) {
   const image = new ImageData(slice.width, slice.height);
   slice.cells.forEach((cell, pixel) => {
@@ -218,7 +242,8 @@ function drawCellMap(block, figure) {
     const scale = colouring(block.fields[number], frames, frame);
     const [left, top, width, height] = paintSlice(canvas, slice, frame.bytes, scale.colours, block.wells);
     const thinned = block.stride.some(step => step > 1);
-    legend.replaceChildren(...scale.legend, block.wells.length ? "▽ injector  ● producer" : "",
+    legend.replaceChildren(...scale.legend, element("span", {}, view.axes),
+      block.wells.length ? "▽ injector  ● producer" : "",
       thinned ? element("span", {}, `1 cell in ${block.stride.reduce((a, b) => a * b)} is shown`) : "");
     canvas.onpointermove = ({ offsetX, offsetY }) => {
       const zoom = frameWidth / canvas.clientWidth;
@@ -260,7 +285,7 @@ function drawWellMap(block, figure) {
   const height = (top - bottom) * zoom + 100;
   const places = block.wells.map(({ x, y }) => [frameWidth / 2 + (x - (left + right) / 2) * zoom, 36 + (top - y) * zoom]);
   const injectors = block.wells.filter(well => well.injector);
-  const colourOf = well => (well.injector ? palette[injectors.indexOf(well) % palette.length] : "#1c2733");
+  const colourOf = well => (well.injector ? cssColour(categoryColour(injectors.indexOf(well))) : "#1c2733");
   const widest = 14;
   const most = extent(block.arrows.map(([, , value]) => value))[1];
 

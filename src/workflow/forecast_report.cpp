@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/parallel.hpp"
 #include "core/vectors.hpp"
@@ -110,9 +111,7 @@ void ForecastReport::record() {
     field.produced += well.efficiency * well.rate.produced;
     field.injected += well.efficiency * well.rate.injected;
   }
-  double pore_volume = 0.0;
-#pragma omp simd reduction(+ : pore_volume)
-  for (const double volume : state.pore_volume) pore_volume += volume;
+  const double pore_volume = std::reduce(state.pore_volume.begin(), state.pore_volume.end());
   field_.add(field.produced, field.injected, dot(state.pore_volume, state.pressure) / pore_volume,
              model_.units);
   days_.push_back(state.time / units::day);

@@ -4,11 +4,18 @@
 #include <malloc.h>
 
 #include "deck/opm/reservoir.hpp"
+#include "deck/opm/words.hpp"
 
 namespace porograph {
 namespace {
 
 using deck::Input;
+
+/// Readers of result files look for NAME.smspec if the name has no capital, so it gets them.
+std::string case_name(const std::filesystem::path& path) {
+  const std::string stem = path.stem().string();
+  return std::ranges::any_of(stem, [](char c) { return c >= 'A' && c <= 'Z'; }) ? stem : deck::upper(stem);
+}
 
 void read_physics(const deck::Reservoir& reservoir, std::span<const std::array<double, 2>> extent,
                   Case& model) {
@@ -22,7 +29,7 @@ void read_physics(const deck::Reservoir& reservoir, std::span<const std::array<d
 Deck build(Input& input) {
   const deck::Reservoir reservoir(input);
   const auto model = std::make_shared<Case>();
-  model->name = input.path.stem().string();
+  model->name = case_name(input.path);
   model->units = input.has("FIELD") ? field_units : metric_units;
   Deck result;
   {

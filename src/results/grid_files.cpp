@@ -1,5 +1,6 @@
 #include "results/grid_files.hpp"
 
+#include "results/fluid_tables.hpp"
 #include "results/headers.hpp"
 
 namespace porograph {
@@ -69,7 +70,8 @@ void write_properties(const std::filesystem::path& path, const Case& model,
                    [&](std::size_t face) { return grid.transmissibility[face] / unit; })) {
     file.write(field.name, field.values);
   }
-  for (const RegionField& field : description.regions) file.write(field.name, field.numbers);
+  write_fluid_tables(file, model);
+for (const RegionField& field : description.regions) file.write(field.name, field.numbers);
   for (const CellField& field : extra) file.write(field.name, field.values);
   file.close();
 }

@@ -20,8 +20,8 @@ constexpr std::string_view always_written =
     "FOPR FOPT FWPR FWPT FLPR FLPT FWIR FWIT FWCT FPR FOIP FWIP "
     "WOPR WOPT WWPR WWPT WWIR WWIT WWCT WBHP";
 constexpr std::string_view flows_of_all =
-    "OPR OPT WPR WPT WIR WIT VPR VPT VIR VIT WCT GPR GPT GIR GIT GOR";
-constexpr std::string_view others_of_all = "FAQR FAQT AAQR AAQT";
+    "OPR OPT OIR OIT WPR WPT WIR WIT VPR VPT VIR VIT WCT GPR GPT GIR GIT GOR";
+constexpr std::string_view others_of_all = "FOIPL FOIPG FGIP FGIPL FGIPG FAQR FAQT AAQR AAQT";
 
 std::vector<std::string> words(std::string_view text) {
   std::istringstream stream{std::string(text)};

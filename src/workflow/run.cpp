@@ -11,6 +11,7 @@
 #include "proposal/methods.hpp"
 #include "results/restart_file.hpp"
 #include "results/run_files.hpp"
+#include "workflow/forecast_report.hpp"
 #include "workflow/load.hpp"
 
 namespace porograph {
@@ -31,19 +32,21 @@ class Output {
         folder_(destination_),
         simulation_(simulation),
         requests_(deck.requests.restart) {
-    if (deck.description.pillars.empty()) return;
+    if (options.report) page_.emplace(simulation);
+if (deck.description.pillars.empty()) return;
     write_grid_files(folder_.path(), *deck.model, deck.description);
     if (!requests_.empty()) restart_.emplace(folder_.path(), *deck.model);
     write_restart();
   }
 
-  void record() { write_restart(); }
+  void record() { write_restart(); if (page_) page_->record(); }
 
   void write(const Summary& summary) {
     if (restart_) restart_->close();
     write_summary_files(folder_.path(), simulation_.model(), summary);
     folder_.write("summary.csv", summary_table(summary));
     folder_.write("steps.csv", steps_table(simulation_.steps()));
+if (page_) folder_.write("report.html", page_->html());
   }
 
   /// The print file says that a run is whole, so it goes first and comes back last, and nothing is
@@ -56,7 +59,8 @@ class Output {
     for (const char* ending : {".SMSPEC", ".UNSMRY", ".UNRST", ".ESMRY", ".RSM", ".RFT"}) {
       std::filesystem::remove(destination_ / (name + ending), ignored);
     }
-    folder_.commit(name + ".PRT");
+    if (!page_) std::filesystem::remove(destination_ / "report.html", ignored);
+folder_.commit(name + ".PRT");
   }
 
  private:
@@ -80,6 +84,7 @@ class Output {
   const Simulation& simulation_;
   std::vector<RestartRequest> requests_;
   std::optional<RestartFile> restart_;
+std::optional<ForecastReport> page_;
 };
 
 const Deck& runnable(const Deck& deck) {

@@ -68,6 +68,7 @@ Point Hexahedron::bottom_area() const {
 
 double Hexahedron::volume() const {
   const auto& c = corners;
+  if (c[0].z == c[4].z && c[1].z == c[5].z && c[2].z == c[6].z && c[3].z == c[7].z) return 0.0;
   const auto triple = [](Point a, Point b, Point d) { return dot(a, cross(b, d)); };
   return std::abs(triple((c[7] - c[1]) + (c[6] - c[0]), c[7] - c[2], c[3] - c[0]) +
                   triple(c[6] - c[0], (c[7] - c[2]) + (c[5] - c[0]), c[7] - c[4]) +

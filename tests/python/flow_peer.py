@@ -47,7 +47,8 @@ def connections(stem):
     """Transmissibility by the pair of places in the box that it joins."""
     grid, init = f"{stem}.EGRID", f"{stem}.INIT"
     nx, ny = arrays(grid, "GRIDHEAD")[0][1:3]
-    active = np.flatnonzero(arrays(grid, "ACTNUM")[0])
+    flags = arrays(grid, "ACTNUM")[0]
+    active = np.flatnonzero(flags)
     found = {}
     for name in ("TRANX", "TRANY", "TRANZ"):
         for cell, value in zip(active.tolist(), arrays(init, name)[0].tolist(), strict=True):
@@ -57,7 +58,7 @@ def connections(stem):
         for a, b, value in zip(*ends, arrays(init, "TRANNNC")[0].tolist(), strict=True):
             low, gap = min(a, b) - 1, abs(a - b)
             key = (low, {1: "TRANX", nx: "TRANY", nx * ny: "TRANZ"}.get(gap, gap))
-            found[key] = found.get(key, 0.0) + value
+            found[key] = found.get(key, 0.0) + value * flags[a - 1] * flags[b - 1]
     return {key: value for key, value in found.items() if value > 0}
 
 

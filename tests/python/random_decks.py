@@ -270,30 +270,34 @@ class RandomDeck:
 
     def produce(self, name):
         mode = self.draw.choice(["BHP", "ORAT", "LRAT", "RESV"])
-        rates = [self.rate(0.05, 0.25) if mode == kind else "1*" for kind in ("ORAT", "LRAT", "RESV")]
-        least = self.pressure(self.draw.uniform(175, 192) if mode == "BHP" else 130.0)
+        rates = [
+            self.rate(0.05, 0.25) if mode == kind else "1*" for kind in ("ORAT", "LRAT", "RESV")
+        ]
+        least = self.pressure(self.least)
         rates.insert(1, "2*")
         return listing("WCONPROD", [record(name, "OPEN", mode, *rates, least)])
 
     def inject(self, name):
         mode = self.draw.choice(["RATE", "RATE", "RESV", "BHP"])
         rates = [self.rate(0.1, 0.35) if mode == kind else "1*" for kind in ("RATE", "RESV")]
-        most = self.pressure(self.draw.uniform(212, 230) if mode == "BHP" else 280.0)
+        most = self.pressure(self.most)
         text = listing("WCONINJE", [record(name, "WATER OPEN", mode, *rates, most)])
         return text + listing("WTRACER", [record(name, "T", 1.0)]) * self.tracer
 
     def history(self):
-        """Injection makes up for production, since history has no pressure limits to stop at."""
+        
         text, produced = "", 0.0
         for name in self.producers:
             oil, water = self.rate(0.02, 0.06), self.rate(0, 0.02)
             produced += oil + water
             mode = self.draw.choice(["ORAT", "LRAT", "RESV"])
             text += listing("WCONHIST", [record(name, "OPEN", mode, oil, water, 0)])
-            text += listing("WELTARG", [record(name, "BHP", self.pressure(100.0))])
+            text += listing("WELTARG", [record(name, "BHP", self.pressure(self.least))])
         for name in self.injectors:
-            text += listing("WCONINJH", [record(name, "WATER OPEN", 1.15 * produced / len(self.injectors))])
-            text += listing("WELTARG", [record(name, "BHP", self.pressure(320.0))])
+            text += listing(
+                "WCONINJH", [record(name, "WATER OPEN", 1.15 * produced / len(self.injectors))]
+            )
+            text += listing("WELTARG", [record(name, "BHP", self.pressure(self.most))])
         return text
 
     def groups(self):
@@ -302,10 +306,14 @@ class RandomDeck:
             mode = self.draw.choice(["ORAT", "LRAT"])
             target = self.rate(0.04, 0.12)
             targets = (target, "3*") if mode == "ORAT" else ("3*", target)
-            text += listing("GCONPROD", [record(self.draw.choice(["GP", "FIELD"]), mode, *targets, "RATE")])
+            text += listing(
+                "GCONPROD", [record(self.draw.choice(["GP", "FIELD"]), mode, *targets, "RATE")]
+            )
         if self.injectors and self.has("group injection", 0.25):
             mode = self.draw.choice(["RATE", "VREP", "VREP"])
-            targets = (self.rate(0.05, 0.2),) if mode == "RATE" else ("3*", self.draw.uniform(0.9, 1))
+            targets = (
+                (self.rate(0.05, 0.2),) if mode == "RATE" else ("3*", self.draw.uniform(0.9, 1))
+            )
             text += listing("GCONINJE", [record("FIELD WATER", mode, *targets)])
         if self.has("guide rates", 0.4) and text:
             kinds = {"P": "OIL", "I": "RAT"}
@@ -322,12 +330,16 @@ class RandomDeck:
             status = self.draw.choice(["SHUT", "STOP", "OPEN"])
             text += listing("WELOPEN", [record(self.draw.choice(self.names), status)])
         if self.has(f"weltarg {period}", 0.1) and self.producers:
-            least = self.pressure(self.draw.uniform(150, 190))
-            text += listing("WELTARG", [record(self.draw.choice(self.producers), "BHP", least)])
+            self.least -= self.draw.uniform(2, 20)
+            text += listing("WELTARG", [record(w, "BHP", self.pressure(self.least)) for w in self.producers])
         if self.has(f"wefac {period}", 0.1):
-            text += listing("WEFAC", [record(self.draw.choice(self.names), self.draw.uniform(0.5, 1))])
+            text += listing(
+                "WEFAC", [record(self.draw.choice(self.names), self.draw.uniform(0.5, 1))]
+            )
         if self.has(f"wpimult {period}", 0.1):
-            text += listing("WPIMULT", [record(self.draw.choice(self.names), self.draw.uniform(0.3, 2))])
+            text += listing(
+                "WPIMULT", [record(self.draw.choice(self.names), self.draw.uniform(0.3, 2))]
+            )
         if self.has(f"conversion {period}", 0.06) and "P2" in self.producers:
             self.producers.remove("P2")
             self.injectors.append("P2")
@@ -338,6 +350,9 @@ class RandomDeck:
         text = "SCHEDULE\n" + self.wells()
         self.producers = [name for name in self.names if name[0] == "P"]
         self.injectors = [name for name in self.names if name[0] == "I"]
+        # Wells share their pressure limits, so that few of them come to run backwards.
+        self.use("limits")
+        self.least, self.most = self.draw.uniform(130, 185), self.draw.uniform(220, 270)
         history = 3 if self.has("history", 0.2) else 0
         for period in range(PERIODS):
             self.use(f"controls {period}")
@@ -364,19 +379,29 @@ def compare(deck, folder, program, days=0.25):
     if not stamp.exists() or stamp.read_text() != deck.text:
         run_flow(path, stamp.parent, *short_steps(days))
         stamp.write_text(deck.text)
-    subprocess.run([program, "run", path, "--threads", "1"], capture_output=True, check=True, timeout=60)
+    subprocess.run(
+        [program, "run", path, "--threads", "1"], capture_output=True, check=True, timeout=60
+    )
     return disagreement(vectors(folder / "CASE"), vectors(stamp.parent / "CASE"))
 
 
 def main(folder, first=0, count=200):
-    program = os.environ.get("POROGRAPH_PROGRAM", Path(__file__).parents[2] / "build/release/porograph")
+    program = os.environ.get(
+        "POROGRAPH_PROGRAM", Path(__file__).parents[2] / "build/release/porograph"
+    )
     results = []
     for seed in range(int(first), int(first) + int(count)):
         deck = RandomDeck(seed)
         try:
             gaps = compare(deck, Path(folder) / str(seed), program)
         except subprocess.SubprocessError as error:
-            print(seed, Path(error.cmd[0]).name, "failed:", (error.stderr or b"").decode()[-300:], flush=True)
+            print(
+                seed,
+                Path(error.cmd[0]).name,
+                "failed:",
+                (error.stderr or b"").decode()[-300:],
+                flush=True,
+            )
             continue
         results.append(gaps)
         if not agrees(gaps):
@@ -385,7 +410,9 @@ def main(folder, first=0, count=200):
     print(f"{sum(map(agrees, results))} of {count} agree")
     for name in LIMITS:
         gaps = [result[name] for result in results]
-        print(f"{name}: median {np.median(gaps):.2%}, 95th percentile {np.percentile(gaps, 95):.2%}")
+        print(
+            f"{name}: median {np.median(gaps):.2%}, 95th percentile {np.percentile(gaps, 95):.2%}"
+        )
 
 
 if __name__ == "__main__":

@@ -20,7 +20,9 @@ class SmallDeck:
     solution: str = "EQUIL\n 1000 200 2000 /\n"
     summary: str = ""
     wells: tuple = (("I", 1, 1), ("P", 5, 1))
-    controls: str = "WCONINJE\n I WATER OPEN RATE 10 1* 400 /\n/\nWCONPROD\n P OPEN BHP 5* 190 /\n/\n"
+    controls: str = (
+        "WCONINJE\n I WATER OPEN RATE 10 1* 400 /\n/\nWCONPROD\n P OPEN BHP 5* 190 /\n/\n"
+    )
     steps: str = "TSTEP\n 4*10 /\n"
 
     def but(self, **changes):

@@ -79,11 +79,7 @@ class Connector {
         net_share_(reservoir.values("NTG")),
         multipliers_(read_multipliers(reservoir)) {
     for (int axis = 0; axis < 3; ++axis) {
-      const std::string name = fmt::format("PERM{}", "XYZ"[axis]);
-      if (!reservoir.input.has(name) && geometry_.size()[axis] > 1) {
-        reservoir.input.warnings.push_back(fmt::format("the deck has no {}; PERMX is used", name));
-      }
-      permeability_[axis] = reservoir.values(reservoir.input.has(name) ? name : "PERMX");
+      permeability_[axis] = reservoir.values(fmt::format("PERM{}", "XYZ"[axis]));
     }
   }
 
@@ -180,6 +176,18 @@ std::vector<Link> geometric_links(const Reservoir& reservoir) {
   return links;
 }
 
+/// OPM Flow 2022.10 bridges such cells even without PINCH.
+void warn_of_barriers(const Reservoir& reservoir) {
+  const Index layer = reservoir.geometry.size()[0] * reservoir.geometry.size()[1];
+  for (const Index at : reservoir.box_index) {
+    if (at + 2 * layer >= std::ssize(reservoir.cell_at)) return;
+    if (!reservoir.below_minpv(at + layer)) continue;
+    return reservoir.input.warnings.push_back(fmt::format(
+        "{}: cells that MINPV removes, such as {}, stop vertical flow; add PINCH to bridge them",
+        reservoir.input.place("MINPV"), cell_name(reservoir.geometry.ijk(at + layer))));
+  }
+}
+
 /// The axis along which a link's cells are neighbours in the box, or -1.
 int axis_of(const Link& link, const Reservoir& reservoir) {
   const Index gap = reservoir.box_index[link.to] - reservoir.box_index[link.from];
@@ -232,6 +240,7 @@ void edit_non_neighbours(const Reservoir& reservoir, std::vector<Link>& links) {
 void read_faces(const Reservoir& reservoir, Grid& grid) {
   Input& input = reservoir.input;
   std::vector<Link> links = input.guard("GRID", [&] { return geometric_links(reservoir); });
+  if (!input.has("PINCH")) warn_of_barriers(reservoir);
   input.guard("EDIT", [&] { edit_neighbours(reservoir, links); });
   input.guard("NNC", [&] { edit_non_neighbours(reservoir, links); });
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <opm/common/utility/OpmInputError.hpp>
+#include <regex>
 
 #include "deck/opm/words.hpp"
 
@@ -44,7 +45,8 @@ void Input::rethrow(std::string_view subject) const {
     for (const std::string& line : split(error.what(), '\n')) {
       if (!line.empty()) text += (text.empty() ? "" : "; ") + line;
     }
-    return text;
+    constexpr std::size_t longest = 1000;
+    return text.substr(0, longest);
   };
   try {
     throw;
@@ -53,7 +55,9 @@ void Input::rethrow(std::string_view subject) const {
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const Opm::OpmInputError& error) {
-    throw InputError(one_line(error));
+    const std::regex parts(
+        R"(Problem with keyword (\S+); In (.*) line (\d+)\.?; (Internal error: )?)");
+    throw InputError(std::regex_replace(one_line(error), parts, "$2:$3: $1: "));
   } catch (const std::exception& error) {
     fail(subject, fmt::format("cannot use the {} data: {}", subject, one_line(error)));
   }

@@ -85,8 +85,7 @@ std::string Reader::read_name() {
   std::string name = upper(excerpt(source_->word()));
   std::string_view rest = source_->line_ahead();
   rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-  const bool data_follows = rest.find_first_of("0123456789'.") == 0 &&
-                            rest.substr(0, rest.find("--")).find('/') != std::string_view::npos;
+  const bool data_follows = rest.find_first_of("0123456789'.") == 0 && source_->slash_ahead();
   if (data_follows && (name == "INCLUDE" || find_keyword(name))) {
     source_->fail(fmt::format("the data of {} must start on the line after it", name));
   }
@@ -262,9 +261,7 @@ Opm::DeckKeyword Reader::read_records(const std::string& name, const Allowance& 
   std::vector<Token> last_box;
   for (std::size_t left = record_count(definition); left > 0;) {
     const char next = source_->peek();
-    if (open_ended && (next == '\0' || is_letter(next)) &&
-        source_->line_ahead().find('/') == std::string_view::npos)
-      break;
+    if (open_ended && (next == '\0' || is_letter(next)) && !source_->slash_ahead()) break;
     std::vector<Token> tokens = source_->record(name);
     if (!definition.isTableCollection() || tokens.empty()) --left;
     if (tokens.empty() && (listed || (definition.isTableCollection() && left == 0))) break;
@@ -328,6 +325,9 @@ void Reader::take_note(const std::string& name, std::span<const Token> tokens) {
     limit(cells, deck_limits::cells, "cells");
   }
   if (name == "BOX") box_ = box_of(tokens);
+  if (has_word("EQUALS ADD MULTIPLY MINVALUE MAXVALUE COPY", name) && tokens.size() > 2)
+    box_of(tokens.subspan(2));
+  if (has_word("OPERATE FAULTS AQUANCON", name)) box_of(tokens.subspan(1));
   if (name == "TSTEP") report_steps_ += tokens.size();
   if (name == "DATES") ++report_steps_;
   if (name == "WELSPECS") wells_.emplace(tokens[0].text);

@@ -32,7 +32,7 @@ Opm::EclipseGrid make_grid(const Input& input) {
     if (!input.has("ZCORN") && !input.has("GDFILE")) input.require(sizes, "the sizes of its cells");
   }
   input.require("PORO PORV", "pore volumes");
-  input.require("PERMX", "flow");
+  for (const char* name : {"PERMX", "PERMY", "PERMZ"}) input.require(name, "flow");
   return input.guard("GRID", [&] { return Opm::EclipseGrid(input.keywords); });
 }
 
@@ -81,17 +81,25 @@ Reservoir::Reservoir(Input& source)
 
 void Reservoir::select_cells() {
   const auto given = static_cast<Index>(grid.getNumActive());
+  const bool limited = grid.getMinpvMode() != Opm::MinpvMode::Inactive;
+  below_minpv_.resize(grid.getCartesianSize());
+  for (Index n = 0; n < given && limited; ++n) {
+    below_minpv_[grid.getActiveMap()[n]] = grid.activeVolume()[n] == 0.0;
+  }
   if (const std::vector<int> with_volume = properties.actnum(); with_volume != grid.getACTNUM()) {
     grid.resetACTNUM(with_volume);
     properties.reset_actnum(with_volume);
   }
   const std::vector<double> volume = properties.porv();
   const std::vector<int>& active = grid.getActiveMap();
-  const bool limited = grid.getMinpvMode() != Opm::MinpvMode::Inactive;
+
   cell_at.assign(grid.getCartesianSize(), no_index);
   for (Index n = 0; n < std::ssize(volume); ++n) {
     // Negative volumes stay, to be refused with their cause.
-    if (limited && volume[n] >= 0.0 && volume[n] < grid.getMinpvVector()[active[n]]) continue;
+    if (limited && volume[n] >= 0.0 && volume[n] < grid.getMinpvVector()[active[n]]) {
+      below_minpv_[active[n]] = true;
+      continue;
+    }
     cell_at[active[n]] = cell_count();
     box_index.push_back(active[n]);
     active_index.push_back(n);
@@ -136,7 +144,7 @@ std::vector<std::array<double, 2>> read_cells(const Reservoir& reservoir, Grid& 
   const auto volume = reservoir.values("PORV");
   const auto porosity = reservoir.values("PORO");
   const auto along_x = reservoir.values("PERMX");
-  const auto along_y = reservoir.input.has("PERMY") ? reservoir.values("PERMY") : along_x;
+  const auto along_y = reservoir.values("PERMY");
   grid.pore_volume.assign(volume.begin(), volume.end());
   grid.porosity.assign(porosity.begin(), porosity.end());
   grid.porosity.resize(volume.size());

@@ -25,7 +25,7 @@ class Reservoir {
   /// Region numbers from 0 to `count` - 1, for each cell; empty if all are 0.
   std::vector<std::uint16_t> regions(const std::string& name, std::size_t count) const;
   /// Whether a cell of the box was active until MINPV removed it.
-  bool below_minpv(Index at) const { return cell_at[at] == no_index && grid.cellActive(at); }
+  bool below_minpv(Index at) const { return below_minpv_[at]; }
 
   /// From opm-common's active cells to ours.
   template <class Value>
@@ -49,6 +49,8 @@ class Reservoir {
 
  private:
   void select_cells();
+
+  std::vector<bool> below_minpv_;
 
   mutable std::map<std::string, std::span<const double>> checked_;
   mutable std::map<std::string, std::vector<double>> selected_;

@@ -280,8 +280,7 @@ void report_lost_completions(const Opm::Schedule& schedule, const Reservoir& res
 void check_wells(const Opm::Schedule& schedule, const Reservoir& reservoir, const Case& model) {
   Input& input = reservoir.input;
   if (!input.refusals.empty()) return;
-  for (const char* name :
-       {"WECON", "WEFAC", "WPIMULT", "WGRUPCON", "COMPLUMP", "COMPORD", "WTMULT"}) {
+  for (const char* name : {"COMPORD", "WTMULT"}) {
     for_each_well(name, schedule, input, [](const auto&...) {});
   }
   for_each_well(

@@ -20,8 +20,8 @@ std::string first_word(std::string_view line) {
 void skip_unknown(Source& source) {
   while (source.peek() != '\0') {
     const std::string_view line = source.line_ahead();
-    const bool has_slash = line.substr(0, line.find("--")).find('/') != std::string_view::npos;
-    if (is_letter(line[0]) && !has_slash && is_known(first_word(line))) return;
+
+    if (is_letter(line[0]) && !source.slash_ahead() && is_known(first_word(line))) return;
     source.skip_line();
   }
 }

@@ -59,6 +59,11 @@ std::string_view Source::line_ahead() const {
   return {begin, end};
 }
 
+bool Source::slash_ahead() const {
+  const std::string_view line = line_ahead();
+  return line.find('/') < line.find("--");
+}
+
 std::string_view Source::word() {
   const char* begin = text_.c_str() + at_;
   const char* end = begin;

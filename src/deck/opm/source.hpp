@@ -30,6 +30,8 @@ class Source {
   char peek();
   /// What is left of this line, comments included.
   std::string_view line_ahead() const;
+  /// Whether a slash follows on this line, outside comments.
+  bool slash_ahead() const;
   void skip_line() { at_ += line_ahead().size(); }
   /// The text up to the next blank, slash or comment.
   std::string_view word();

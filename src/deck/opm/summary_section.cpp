@@ -41,9 +41,8 @@ void read_cells(SummaryRequest& request, Source& source) {
 /// Whether the next line is a record. A keyword stands alone, perhaps with a remark after it.
 bool record_follows(Source& source) {
   const char first = source.peek();
-  const std::string_view line = source.line_ahead();
-  return first != '\0' &&
-         (!is_letter(first) || line.substr(0, line.find("--")).find('/') != std::string_view::npos);
+
+  return first != '\0' && (!is_letter(first) || source.slash_ahead());
 }
 
 }  // namespace

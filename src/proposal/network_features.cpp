@@ -20,6 +20,7 @@ enum NodeFeature : std::uint8_t {
 /// The column of the hydraulic distance from the cells that a flag marks, less the flag's own.
 constexpr int distance_offset = 2;
 enum EdgeFeature : std::uint8_t { dx, dy, length, transmissibility, mobility };
+static_assert(transmissibility == NetworkInput::log_transmissibility);
 
 // These bring the outputs to about 1 on the paper's meshes.
 constexpr double pressure_share = 0.25;

@@ -27,6 +27,7 @@ struct NetworkInput {
       "source", "injector", "producer",         "injector_distance", "producer_distance"};
   static constexpr std::array<std::string_view, 5> edge_features{
       "dx", "dy", "distance", "log_transmissibility", "mobility"};
+  static constexpr Index log_transmissibility = 3;  ///< Its column.
 
   std::shared_ptr<const NetworkMesh> mesh;
   nn::Matrix nodes;

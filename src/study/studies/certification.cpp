@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "connectivity/ranking.hpp"
@@ -36,25 +37,30 @@ constexpr PaperFigure paper[]{
 
 constexpr auto pressure_only = PaperNetwork::Heads::pressure;
 constexpr double tolerance = 0.1;
-constexpr int fixed_budget = 24;
+/// The paper does not give its fixed budget of iterations. The first is set beside its figures.
+constexpr std::array budgets{24, 48};
 
-/// One pressure after the fixed budget of iterations.
+/// One pressure after a fixed budget of iterations.
 struct Indicators {
   double residual, bound, pressure_error, flux_error;
 };
+using IndicatorsByBudget = std::array<std::vector<Indicators>, budgets.size()>;
 
 void score_raw(const Model& model, const Subject& subject, std::string_view method,
                Scores& scores) {
   NetworkProposer network(model, pressure_only);
-  for (const int step : sampled_steps(subject, 5)) {
+  for (const int step : sampled_steps(subject, 4)) {
     Snapshot state = subject.reference.steps[step];
     const Proposal guess = predict(network, state.step(subject.reservoir.grid));
     scores.add(method, "pressure_error", relative_error(guess.pressure, state.pressure));
-    for (const double factor : {0.6, 1.4}) {
+    // The ends of the paper's training range, and of its unseen controls.
+    for (const auto& [factor, metric] : {std::pair{0.8, "equivariance_violation"},
+                                         {1.2, "equivariance_violation"},
+                                         {0.4, "equivariance_violation_far"},
+                                         {1.4, "equivariance_violation_far"}}) {
       combine(factor, subject.reference.steps[step].system.source, 0.0, state.system.source);
       const Proposal scaled = predict(network, state.step(subject.reservoir.grid));
-      scores.add(method, "equivariance_violation",
-                 equivariance_violation(guess.pressure, scaled.pressure, factor));
+      scores.add(method, metric, equivariance_violation(guess.pressure, scaled.pressure, factor));
     }
   }
 }
@@ -79,17 +85,18 @@ Indicators score_bound(const Snapshot& exact, std::span<const double> pressure, 
 }
 
 void score_indicators(const Model& model, const Subject& subject, Scores& scores,
-                      std::vector<Indicators>& indicators) {
+                      IndicatorsByBudget& indicators) {
   NetworkProposer network(model, pressure_only);
-  for (const int step : sampled_steps(subject, 8)) {
+  for (const int step : sampled_steps(subject, 5)) {
     const Snapshot& exact = subject.reference.steps[step];
     Jacobi jacobi(exact.system);
     Correction correction(exact.system, jacobi,
                           predict(network, exact.step(subject.reservoir.grid)).pressure);
     score_bound(exact, correction.pressure(), scores);
-    indicators.push_back(
-        score_bound(exact, correction.until_count(fixed_budget).pressure(), scores));
-    score_bound(exact, correction.until_residual(tolerance).pressure(), scores);
+    for (std::size_t i = 0; i < budgets.size(); ++i) {
+      indicators[i].push_back(
+          score_bound(exact, correction.until_count(budgets[i]).pressure(), scores));
+    }
   }
 }
 
@@ -147,12 +154,12 @@ void score_rollouts(std::span<const Model> models, const Subject& subject, Score
   score_rollout(subject, {"previous + cg"}, previous, scores);
 }
 
-Estimate correlation(std::span<const std::vector<Indicators>> reservoirs,
+Estimate correlation(std::span<const IndicatorsByBudget> reservoirs, std::size_t budget,
                      double Indicators::*indicator, double Indicators::*error, int replicates) {
   const auto statistic = [&](std::span<const std::size_t> drawn) {
     std::vector<double> first, second;
     for (const std::size_t i : drawn) {
-      for (const Indicators& one : reservoirs[i]) {
+      for (const Indicators& one : reservoirs[i][budget]) {
         first.push_back(one.*indicator);
         second.push_back(one.*error);
       }
@@ -166,7 +173,7 @@ void run_suite(Laboratory& lab, const std::string& suite, Findings& findings) {
   const auto& equivariant = lab.models({.heads = pressure_only});
   const auto& direct = lab.models({{.rate_equivariant = false}, pressure_only});
   const std::vector<Subject> subjects = lab.test_set(suite);
-  std::vector<std::vector<Indicators>> indicators(subjects.size());
+  std::vector<IndicatorsByBudget> indicators(subjects.size());
   findings.add_means(suite, lab.score(suite, subjects.size(), [&](std::size_t i, Scores& scores) {
     const Trajectory& reference = subjects[i].reference;
     scores.add("reference", "water_balance", reference.water_balance);
@@ -184,9 +191,11 @@ void run_suite(Laboratory& lab, const std::string& suite, Findings& findings) {
   for (const auto& [name, indicator] :
        {std::pair{"residual", &Indicators::residual}, {"bound", &Indicators::bound}}) {
     findings.add(suite, name, "spearman_with_pressure_error",
-                 correlation(indicators, indicator, &Indicators::pressure_error, replicates));
+                 correlation(indicators, 0, indicator, &Indicators::pressure_error, replicates));
     findings.add(suite, name, "spearman_with_flux_error",
-                 correlation(indicators, indicator, &Indicators::flux_error, replicates));
+                 correlation(indicators, 0, indicator, &Indicators::flux_error, replicates));
+    findings.add(suite, name, fmt::format("spearman_with_pressure_error_after_{}", budgets[1]),
+                 correlation(indicators, 1, indicator, &Indicators::pressure_error, replicates));
   }
 }
 

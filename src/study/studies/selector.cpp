@@ -7,6 +7,7 @@
 #include "core/stopwatch.hpp"
 #include "proposal/classical.hpp"
 #include "solver/multigrid.hpp"
+#include "study/corrector.hpp"
 #include "study/methods.hpp"
 #include "study/selection.hpp"
 #include "train/metrics.hpp"
@@ -26,8 +27,6 @@ constexpr PaperFigure paper[]{
 };
 
 const Names suites{"id", "mesh", "heterogeneity", "rapid", "combined"};
-/// A reservoir has few switches, so this study trains on more reservoirs than the others.
-constexpr int reservoir_factor = 4;
 
 struct Cost {
   int iterations;
@@ -58,13 +57,6 @@ std::vector<Cost> solve_by_jacobi(const PressureSystem& system, std::span<const 
   const Stopwatch clock;
   Jacobi jacobi(system);
   return solve(system, jacobi, start, tolerances, clock);
-}
-
-std::vector<double> previous_pressure(const Subject& subject, int step) {
-  auto pressure =
-      rate_scaled(subject.reference.steps[step - 1].pressure, subject.reservoir, step - 1, step);
-  subject.reference.steps[step].system.impose_fixed(pressure);
-  return pressure;
 }
 
 Selector::Situation describe(const Subject& subject, int step, std::span<const double> previous,
@@ -105,24 +97,6 @@ std::vector<Transition> transitions(const Model& model, const Subject& subject,
   return result;
 }
 
-/// Every step at which the controls change, and the one after it.
-std::vector<Example> correction_examples(const Laboratory& lab, const std::string& role,
-                                         int count) {
-  std::vector<Example> examples;
-  for (int i = 0; i < count; ++i) {
-    const Subject subject = lab.subject(find_suite("multiwell"), lab.seed(role, i));
-    const Reservoir& reservoir = subject.reservoir;
-    NetworkEncoder encoder(reservoir.grid, {});
-    for (int step = 1; step < reservoir.step_count(); ++step) {
-      if (step > 1 && reservoir.controls[step] == reservoir.controls[step - 2]) continue;
-      examples.push_back(make_example(encoder, reservoir.grid, subject.reference.steps[step],
-                                      previous_pressure(subject, step)));
-      examples.back().flux.clear();
-    }
-  }
-  return examples;
-}
-
 std::vector<Selector::Lesson> lessons(const Laboratory& lab, const Model& model,
                                       const std::string& role, int count,
                                       std::span<const double> tolerances) {
@@ -148,14 +122,9 @@ struct Learner {
 Learner train(const Laboratory& lab, std::size_t number, std::span<const double> tolerances) {
   const int reservoirs = lab.request().training_reservoirs;
   const std::string role = fmt::format("correction {}", number);
-  const auto training = correction_examples(lab, role, reservoir_factor * reservoirs);
-  const auto validation = correction_examples(lab, role + " validation", reservoirs);
-  const TrainingPlan plan = lab.plan(role, lab.request().updates, 4);
-  const auto network = std::make_shared<PaperNetwork>(NetworkDesign{}, plan.seed);
-  lab.train(network->parameters(), paper_task(*network, training, validation), plan);
+  const Model network = train_corrector(lab, role);
   // The selector must see the network on reservoirs that the network has not learnt.
-  const auto taught =
-      lessons(lab, network, role + " selector", reservoir_factor * reservoirs, tolerances);
+  const auto taught = lessons(lab, network, role + " selector", 8 * reservoirs, tolerances);
   const auto tested = lessons(lab, network, role + " validation", reservoirs, tolerances);
   return {network, std::make_unique<Selector>(lab, taught, tested, role + " selector")};
 }

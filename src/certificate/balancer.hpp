@@ -33,6 +33,11 @@ class Balancer {
   BalancedFlux balance(const PressureSystem& system, std::span<const double> flux,
                        std::span<const double> stored = {});
 
+  /// The transpose of `balance`: it maps a gradient (g, s) on edges and storage to
+  /// (g - B'x, s - x), and this is x.
+  std::vector<double> adjoint_potential(const PressureSystem& system, std::span<const double> edges,
+                                        std::span<const double> stored);
+
   /// The first half of certifying a pressure: writes its residual and returns its bound, with the
   /// norm of its unbalanced Darcy flux. Borrows the memory of `flux`, which is empty until
   /// `settle`.

@@ -80,10 +80,11 @@ Table comparison_table(const Audit& audit) {
 
 report::Chart comparison_chart(const Audit& audit, Check which) {
   const auto check = static_cast<std::size_t>(which);
-  report::Chart chart{
-      .title = std::string(checks[check].title),
-      .caption = "Mean and 95% interval. The reference lies at rounding, off the scale.",
-      .y = {.label = "Relative", .log = true}};
+  report::Chart chart;
+  chart.title = checks[check].title;
+  chart.caption = "Mean and 95% interval. The reference lies at rounding, off the scale.";
+  chart.y.label = "Relative";
+  chart.y.log = true;
   report::Series series{.name = chart.title, .mark = report::Mark::points};
   for (const auto& method : audit.methods()) {
     const auto outcome = method.outcome(check);

@@ -19,6 +19,7 @@ enum class Check {
   pressure_error,
   residual,
   antisymmetry,
+  orientation,
   continuity,
   darcy_cycle,
   sign_agreement,
@@ -40,7 +41,7 @@ struct CheckDescription {
 inline constexpr double single_rounding = 1e-5;
 
 /// In the order of Check.
-inline constexpr std::array<CheckDescription, 13> checks{{
+inline constexpr std::array<CheckDescription, 14> checks{{
     {"relative_bound", "Guaranteed error bound",
      "A proven limit on the relative flux error, which needs no reference solution. There is none "
      "if the bound is larger than the flux.",
@@ -52,7 +53,11 @@ inline constexpr std::array<CheckDescription, 13> checks{{
     {"pressure_error", "Pressure error", "The true relative error of the pressure."},
     {"residual", "Residual", "What the pressure leaves of its equation: |A p - b| / |b|."},
     {"antisymmetry", "Antisymmetry",
-     "How far the flux on a reversed edge is from minus that on the edge.", single_rounding},
+     "How far the flux back through a face is from minus the flux forth. With one flux for each "
+     "face, it is zero by construction.",
+     single_rounding},
+    {"orientation", "Face orientation",
+     "How far the flux is from changing sign when each face is listed the other way round."},
     {"continuity", "Local continuity", "The flux's imbalance in the cells, over the sources.",
      single_rounding},
     {"darcy_cycle", "Darcy-cycle defect",

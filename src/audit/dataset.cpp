@@ -80,7 +80,7 @@ Dataset make_dataset(const std::shared_ptr<const Case>& model, const Monitor& mo
 }
 
 void complete(const PressureSystem& system, const Grid& grid, Prediction& prediction) {
-  auto& [pressure, flux, saturation] = prediction;
+  auto& [pressure, flux, saturation, reverse_flux] = prediction;
   const std::size_t cells = grid.cell_count();
   require_finite(pressure, pressure.size() == cells ? cells : system.node_count(), "pressure");
   if (std::ssize(pressure) < system.node_count()) add_well_pressures(system, grid, pressure);
@@ -88,6 +88,12 @@ void complete(const PressureSystem& system, const Grid& grid, Prediction& predic
   if (!saturation.empty()) require_finite(saturation, cells, "saturation");
   if (flux.empty()) return;
   const std::size_t faces = grid.faces.size();
+  if (std::ssize(flux) == 2 * system.edge_count()) {
+    reverse_flux.assign(flux.begin() + system.edge_count(), flux.end());
+    reverse_flux.resize(faces);
+    flux.resize(system.edge_count());
+  }
+  if (!reverse_flux.empty()) require_finite(reverse_flux, faces, "reverse_flux");
   require_finite(flux, flux.size() == faces ? faces : system.edge_count(), "flux");
   if (std::ssize(flux) < system.edge_count()) {
     const std::vector<double> darcy = system.darcy_flux(pressure);

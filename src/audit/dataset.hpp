@@ -40,11 +40,13 @@ struct Question {
   }
 };
 
-/// An answer. Flux and saturation may be empty.
+/// An answer. All but the pressure may be empty.
 struct Prediction {
   std::vector<double> pressure{};    ///< For each node, or each cell.
   std::vector<double> flux{};        ///< For each edge, or each face.
   std::vector<double> saturation{};  ///< For each cell, at the end of the step.
+  /// For each face, from `to` to `from`, if the model predicts the two ways separately.
+  std::vector<double> reverse_flux{};
 };
 
 /// Any model. It may leave all of its answer to a scaled or reversed question empty.
@@ -73,7 +75,8 @@ Dataset make_dataset(Reservoir reservoir, std::string name);
 Dataset make_dataset(const std::shared_ptr<const Case>& model, const Monitor& monitor = {});
 
 /// Throws InputError for a wrong size or a value that is not finite. Gives wells that a prediction
-/// leaves out the pressure that balances them, and perforations their Darcy flux.
+/// leaves out the pressure that balances them, and perforations their Darcy flux. A flux with two
+/// values for each edge is split into the way forth and the way back.
 void complete(const PressureSystem& system, const Grid& grid, Prediction& prediction);
 
 }  // namespace porograph::audit

@@ -148,11 +148,14 @@ class Judge {
       scores_.add(Check::rate_equivariance, question.step, violation);
     }
     if (base.flux.empty()) return;
+    const auto forth = std::span(base.flux).first(reversed_grid_->faces.size());
+    const auto violation = [&](std::span<const double> back) {
+      return equivariance_violation(forth, back.first(forth.size()), -1.0);
+    };
+    scores_.add(Check::antisymmetry, question.step,
+                base.reverse_flux.empty() ? 0.0 : violation(base.reverse_flux));
     if (const Prediction other = ask(reversed(question, reversed_grid_)); !other.flux.empty()) {
-      const std::size_t faces = reversed_grid_->faces.size();
-      scores_.add(Check::antisymmetry, question.step,
-                  equivariance_violation(std::span(base.flux).first(faces),
-                                         std::span(other.flux).first(faces), -1.0));
+      scores_.add(Check::orientation, question.step, violation(other.flux));
     }
   }
 

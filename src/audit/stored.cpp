@@ -117,15 +117,15 @@ Surrogate read_predictions(const std::filesystem::path& path, const Dataset& dat
   return [pressure = Rows(file, "pressure", dataset, widths.nodes, "cell"),
           saturation = optional("saturation", widths.cells, "cell"),
           flux = optional("flux", widths.edges, "face"),
-          reverse_flux = optional("reverse_flux", widths.edges, "face"),
+          reverse_flux = optional("reverse_flux", std::vector{widths.edges.front()}, "face"),
           scaled_pressure = optional("scaled_pressure", widths.nodes, "cell"),
           scaled_flux = optional("scaled_flux", widths.edges, "face")](const Question& question) {
     const int step = question.step;
     if (question.probe == Probe::scaled) {
       return Prediction{scaled_pressure[step], scaled_flux[step]};
     }
-    if (question.probe == Probe::reversed) return Prediction{pressure[step], reverse_flux[step]};
-    return Prediction{pressure[step], flux[step], saturation[step]};
+    if (question.probe == Probe::reversed) return Prediction{};
+    return Prediction{pressure[step], flux[step], saturation[step], reverse_flux[step]};
   };
 }
 

@@ -13,7 +13,8 @@ tools:
 	@scripts/install-packages build test
 	@test -x build/venv/bin/pip || /usr/bin/python3 -m venv build/venv
 	@build/venv/bin/pip install --quiet -r tests/requirements.txt
-	@cmake --preset release -DPOROGRAPH_TESTS=ON --log-level=WARNING
+	@cmake --preset release -DPOROGRAPH_TESTS=ON -DPOROGRAPH_PYTHON=ON \
+	  -DPython_EXECUTABLE="$(CURDIR)/build/venv/bin/python" --log-level=WARNING
 
 test: tools
 	cmake --build --preset release

@@ -35,7 +35,10 @@ def certificate():
             pressure, flux
         ),
     }.items():
-        seconds = statistics.median(timeit.repeat(call, number=200, repeat=25)) / 200
+        seconds = (
+            statistics.median(timeit.repeat(call, timer=time.process_time, number=200, repeat=25))
+            / 200
+        )
         print(f"{name}: {1e6 * seconds:.1f} us on 200 cells and {len(flux)} edges")
 
 

@@ -4,6 +4,7 @@
 
 #include "command.hpp"
 #include "core/error.hpp"
+#include "terminal.hpp"
 #include "workflow/ensemble_results.hpp"
 
 namespace porograph::cli {
@@ -31,6 +32,7 @@ int run(Request& request, const Monitor& monitor) {
   Ensemble ensemble(list_members(request.decks, includes), request.options, request.member_files);
   ensemble.run();
   const EnsembleResults results = conclude(ensemble);
+  clear_progress();
   for (const std::string& line : results.summary()) fmt::print("{}\n", line);
   fmt::print("Report: {}\n", (request.output / "report.html").string());
   return results.good_count == results.members.size() ? 0 : 1;

@@ -28,9 +28,9 @@ Doubles sized(const Optional& values, Index size, const char* name) {
   return result;
 }
 
-void construct(System* self, const ArrayLike& edges, const ArrayLike& conductance,
-               const ArrayLike& source, const ArrayLike& fixed, const Optional& drive,
-               const Optional& storage, const Optional& datum) {
+PressureSystem equation_of(const ArrayLike& edges, const ArrayLike& conductance,
+                           const ArrayLike& source, const ArrayLike& fixed, const Optional& drive,
+                           const Optional& storage, const Optional& datum) {
   const std::vector<Index> ends = indices(edges, "edges", 2);
   std::vector<Edge> pairs(ends.size() / 2);
   for (std::size_t e = 0; e < pairs.size(); ++e) pairs[e] = {ends[2 * e], ends[2 * e + 1]};
@@ -44,7 +44,32 @@ void construct(System* self, const ArrayLike& edges, const ArrayLike& conductanc
   if (storage) system.storage = Doubles(*storage, "storage").vector();
   if (datum) system.datum = Doubles(*datum, "datum").vector();
   system.validate();
-  new (self) System(std::move(system));
+  return system;
+}
+
+void construct(System* self, const ArrayLike& edges, const ArrayLike& conductance,
+               const ArrayLike& source, const ArrayLike& fixed, const Optional& drive,
+               const Optional& storage, const Optional& datum) {
+  new (self) System(equation_of(edges, conductance, source, fixed, drive, storage, datum));
+}
+
+// For pickle, and so for the worker processes of a data loader.
+nb::dict state_of(nb::pointer_and_handle<System> self) {
+  nb::dict state;
+  for (const char* name :
+       {"edges", "conductance", "source", "fixed", "drive", "storage", "datum"}) {
+    state[name] = self.h.attr(name);
+  }
+  state["flux_floor"] = self.p->equation.flux_floor;
+  return state;
+}
+
+void restore(System& self, const nb::dict& state) {
+  const auto at = [&](const char* name) { return nb::cast<ArrayLike>(state[name]); };
+  PressureSystem system = equation_of(at("edges"), at("conductance"), at("source"), at("fixed"),
+                                      at("drive"), at("storage"), at("datum"));
+  system.flux_floor = nb::cast<double>(state["flux_floor"]);
+  new (&self) System(std::move(system));
 }
 
 Solution solve(const std::shared_ptr<System>& self, double tolerance, const Optional& guess) {
@@ -157,6 +182,8 @@ storage * (p - datum) equals source. Nodes in `fixed` are held at datum, by defa
   system
       .def("__init__", construct, "edges"_a, "conductance"_a, "source"_a, "fixed"_a, nb::kw_only(),
            "drive"_a = nb::none(), "storage"_a = nb::none(), "datum"_a = nb::none())
+      .def("__getstate__", state_of)
+      .def("__setstate__", restore)
       .def("solve", solve, "tol"_a = 1e-8, "guess"_a = nb::none(),
            "Corrects `guess`, by default zero, until its relative bound is at most `tol`.")
       .def("project", project, "raw"_a, "method"_a = "exact",

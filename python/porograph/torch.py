@@ -65,7 +65,8 @@ def to_data(sample: Sample) -> Any:
     """A sample as a `torch_geometric.data.Data`, which can be batched.
 
     `edge_index` holds the system's m edges and then the same reversed. `x` and `edge_attr` are the
-    features. A sample of a Dataset also gives `pressure`, `flux` (m values) and `next_saturation`.
+    features, and `system` is the equation. A sample of a Dataset also gives `pressure`, `flux`
+    (m values) and `next_saturation`.
     """
     from torch_geometric.data import Data
 
@@ -74,6 +75,7 @@ def to_data(sample: Sample) -> Any:
     fields = ["base_pressure", "pressure_unit", "flux_unit", "saturation"]
     fields += [name for name in ("pressure", "flux", "next_saturation") if hasattr(sample, name)]
     return Data(
+        system=sample.system,
         x=torch.tensor(sample.node_features),
         edge_index=torch.tensor(np.vstack([edges, edges[:, ::-1]]).T.copy(), dtype=torch.long),
         edge_attr=torch.tensor(np.vstack([features, turned])),

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/parallel.hpp"
+#include "proposal/methods.hpp"
 
 namespace porograph {
 namespace fs = std::filesystem;
@@ -21,7 +22,9 @@ Ensemble::Ensemble(std::vector<Member> members, RunOptions options, bool member_
       options_(std::move(options)),
       member_files_(member_files),
       results_(members_.size()) {
+  // A bad option is one error, not one for each member.
   validate_tolerance(options_.tolerance);
+  choose_methods(options_.proposal, options_.preconditioner, options_.model);
   if (options_.proposer) {
     throw InputError("an ensemble cannot take a callable as its proposal; name one instead");
   }

@@ -33,7 +33,7 @@ constexpr std::array<Fan, 4> well_fans{{{"WOPR", "Oil rate", oil},
                                         {"WBHP", "Bottom-hole pressure", other}}};
 
 report::Chart fan_chart(const Results& results, const Results::Curve& curve, const Fan& fan) {
-  report::Series series{.name = "P50, with P90 to P10", .colour = fan.colour};
+  report::Series series{.name = "P50, in a band from P90 to P10", .colour = fan.colour};
   for (std::size_t at = 0; at < results.times.size(); ++at) {
     series.x.push_back(results.times[at] / units::day);
     series.y.push_back(curve.spread[at].p50);
@@ -41,7 +41,6 @@ report::Chart fan_chart(const Results& results, const Results::Curve& curve, con
     series.high.push_back(curve.spread[at].p10);
   }
   return {.title = std::string(fan.title),
-          .caption = "The line is P50, and the band runs from P90 to P10.",
           .x = {.label = "Date", .start = results.start},
           .y = {.label = curve.unit.empty() ? curve.keyword : curve.keyword + ", " + curve.unit},
           .series = {std::move(series)}};

@@ -133,8 +133,9 @@ def test_dask_survives_a_killed_worker(tmp_path):
         spread = pg.ensemble(
             deck, tmp_path / "out", includes={"PERM.INC": rocks}, client=client, progress=kill_one
         )
+        again = pg.ensemble(deck, tmp_path / "out", includes={"PERM.INC": rocks}, client=client)
     assert held, "the worker had members to run when it was killed"
     assert not spread.failed
     pd.testing.assert_frame_equal(spread.to_pandas(), local.to_pandas(), check_exact=True)
     np.testing.assert_array_equal(spread.link_shares, local.link_shares)
-    assert pg.ensemble(deck, tmp_path / "out", includes={"PERM.INC": rocks}).reused == 24
+    assert again.reused == 24

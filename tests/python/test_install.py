@@ -51,10 +51,19 @@ def test_bundled_wheel(tmp_path):
         assert outside <= {"c", "m", "stdc++", "gcc_s", "z"}
 
 
-@pytest.mark.parametrize("fresh", [False, pytest.param(True, marks=from_nothing)])
-def test_cmake(program, tmp_path, fresh):
-    install = CMAKE[CMAKE.index("cmake --install") :].replace(" build ", f" '{program.parent}' ", 1)
-    printed, oil = follow(CMAKE if fresh else install, tmp_path)
+def test_missing_packages_are_named(tmp_path):
+    query = tmp_path / "dpkg-query"
+    query.write_text("#!/bin/sh\ncase $3 in g++ | libzip-dev) ;; *) printf installed ;; esac\n")
+    query.chmod(0o755)
+    command = ["cmake", f"-DDPKG_QUERY={query}", "-P", "python/packages.cmake"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode != 0
+    assert "apt-get install g++ libzip-dev\n" in done.stderr
+
+
+def test_cmake(program, tmp_path):
+    after_make = CMAKE.split("\n", 1)[1].replace("$POROGRAPH/build/release", str(program.parent))
+    printed, oil = follow(after_make, tmp_path)
     assert float(printed.split()[-2]) == pytest.approx(oil, rel=1e-5)
 
 

@@ -1,5 +1,6 @@
 """PressureSystem against SciPy's sparse solver."""
 
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -86,6 +87,11 @@ def test_any_array_will_do():
         list(pressure),
     ):
         assert system.certify(same).bound < 1e-6
+
+
+def test_a_system_can_be_pickled(problem):
+    copy = pickle.loads(pickle.dumps(problem.system))
+    np.testing.assert_array_equal(copy.solve().flux, problem.system.solve().flux)
 
 
 def test_results_are_not_copied(problem):

@@ -51,7 +51,9 @@ def test_single_precision_columns(system):
 
 def test_data_can_be_batched():
     samples = [pg.Dataset(pg.generate(cells=cells, steps=2))[1] for cells in (70, 90)]
-    batch = geometric.data.Batch.from_data_list([operations.to_data(one) for one in samples])
+    graphs = [operations.to_data(one) for one in samples]
+    (batch,) = geometric.loader.DataLoader(graphs, batch_size=2, num_workers=1)
+    assert operations.bound(batch.system[1], batch[1].pressure) < 1e-9
     assert batch.validate()
     assert batch.x.shape == (160, len(pg.NODE_FEATURES))
     np.testing.assert_array_equal(batch[1].flux, samples[1].flux)

@@ -79,6 +79,10 @@ class PressureSystem:
 
     def __init__(self, edges: numpy.typing.ArrayLike, conductance: numpy.typing.ArrayLike, source: numpy.typing.ArrayLike, fixed: numpy.typing.ArrayLike, *, drive: numpy.typing.ArrayLike | None = None, storage: numpy.typing.ArrayLike | None = None, datum: numpy.typing.ArrayLike | None = None) -> None: ...
 
+    def __getstate__(self) -> dict: ...
+
+    def __setstate__(self, arg: dict, /) -> None: ...
+
     def solve(self, tol: float = 1e-08, guess: numpy.typing.ArrayLike | None = None) -> Solution:
         """
         Corrects `guess`, by default zero, until its relative bound is at most `tol`.

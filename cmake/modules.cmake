@@ -8,7 +8,7 @@ if(CCACHE)
                                   CCACHE_NOHASHDIR=1 ${CCACHE})
 endif()
 
-add_compile_options(-Wall -Wextra -fno-math-errno -fno-trapping-math -fno-semantic-interposition
+add_compile_options(-Wall -Wextra -Wno-psabi -fno-math-errno -fno-trapping-math -fno-semantic-interposition
                     -fopenmp-simd)
 
 # Everything, for programs that use the engine.

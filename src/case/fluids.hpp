@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -55,22 +56,27 @@ class Liquid {
     return slightly_compressible(0.0, 1.0, 0.0, viscosity, 0.0);
   }
 
-  Properties at(double pressure) const {
-    std::size_t piece = 0;
-    while (piece + 1 < pieces_.size() && pressure >= pieces_[piece + 1].origin) ++piece;
-    return pieces_[piece].at(pressure);
+  /// A piece, and the pressures from `low` up to `high` that it holds for.
+  struct Span {
+    const Piece& piece;
+    double low;
+    double high;
+  };
+  Span span_at(double pressure) const {
+    std::size_t at = 0;
+    while (at + 1 < pieces_.size() && pressure >= pieces_[at + 1].origin) ++at;
+    return {pieces_[at], at == 0 ? -HUGE_VAL : pieces_[at].origin,
+            at + 1 == pieces_.size() ? HUGE_VAL : pieces_[at + 1].origin};
   }
+  Properties at(double pressure) const { return span_at(pressure).piece.at(pressure); }
   std::span<const Piece> pieces() const { return pieces_; }
 
  private:
   std::vector<Piece> pieces_ = std::vector<Piece>(1);
 };
 
-/// The fluids and the rock compressibility of one region.
-struct PvtRegion {
-  Liquid water;
-  Liquid oil;
-  Phases surface_density{1000.0, 800.0};  ///< kg/m^3.
+/// How the pores depend on pressure.
+struct Rock {
   double rock_reference_pressure = 0.0;
   double rock_compressibility = 0.0;  ///< 1/Pa.
 
@@ -83,6 +89,13 @@ struct PvtRegion {
     return rock_compressibility *
            (1.0 + rock_compressibility * (pressure - rock_reference_pressure));
   }
+};
+
+/// The fluids and the rock compressibility of one region.
+struct PvtRegion : Rock {
+  Liquid water;
+  Liquid oil;
+  Phases surface_density{1000.0, 800.0};  ///< kg/m^3.
 };
 
 }  // namespace porograph

@@ -47,8 +47,7 @@ SaturationTable::SaturationTable(std::vector<Row> rows) : rows_(std::move(rows))
 
   std::uint16_t segment = 0;
   for (int bin = 0; bin <= bins; ++bin) {
-    // A hair below the bin's edge, since the product in `at` may round up to it.
-    while (segments_[segment + 1].start <= (bin - 1e-9) / bins) ++segment;
+    while (segments_[segment + 1].start <= static_cast<double>(bin) / bins) ++segment;
     first_segment_.push_back(segment);
   }
 }

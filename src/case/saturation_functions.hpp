@@ -47,13 +47,17 @@ class SaturationTable {
             slope};
   }
 
- private:
-  static constexpr int bins = 2000;
+  /// A straight piece. The first starts below 0, and the last only marks the end.
   struct Segment {
     double start;
     SaturationPoint point;
   };
+  std::span<const Segment> segments() const { return segments_; }
+  /// No saturation of this one of `bins` equal bins lies in an earlier segment.
+  static constexpr int bins = 2048;
+  int first_segment(int bin) const { return first_segment_[bin]; }
 
+ private:
   std::vector<Row> rows_;
   std::vector<Segment> segments_;
   std::vector<std::uint16_t> first_segment_;  ///< For each of equal bins of saturation.

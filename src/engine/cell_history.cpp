@@ -18,17 +18,17 @@ void add_cell(CellSums& sums, double pressure, double pore_volume, double satura
 
 }  // namespace
 
-CellHistory::CellHistory(const Case& model, std::span<const CellFluid> fluids, State& state)
+CellHistory::CellHistory(const Case& model, const FluidFields& fluids, State& state)
     : state_(&state), last_change_(fluids.size()), midway_(fluids.size()), at_end_(fluids.size()) {
   state.pressure = model.initial_pressure;
   state.saturation = model.initial_saturation;
   state.in_place.resize(fluids.size());
   state.pore_volume.resize(fluids.size());
   CellSums sums;
-  for (std::size_t cell = 0; cell < fluids.size(); ++cell) {
+  for (Index cell = 0; cell < fluids.size(); ++cell) {
     const double water = state.saturation[cell];
-    const double volume = state.pore_volume[cell] = fluids[cell].pore_volume;
-    state.in_place[cell] = volume * Phases{water, 1.0 - water} * fluids[cell].shrinkage;
+    const double volume = state.pore_volume[cell] = fluids.pore_volume[cell];
+    state.in_place[cell] = volume * Phases{water, 1.0 - water} * fluids.shrinkage[cell];
     add_cell(sums, state.pressure[cell], volume, water);
   }
   mean_pressure_ = sums.mean_pressure();
@@ -46,23 +46,24 @@ void CellHistory::look_ahead(double duration) {
   });
 }
 
-CellSums CellHistory::propose(const SaturationTransport& transport,
-                              std::span<const CellFluid> fluids, std::span<const double> pressure) {
+CellSums CellHistory::propose(const SaturationTransport& transport, const FluidFields& fluids,
+                              std::span<const double> pressure) {
   other_saturation_.resize(fluids.size());
   other_in_place_.resize(fluids.size());
   return parallel_sum(fluids.size(), [&](std::size_t begin, std::size_t end) {
     CellSums sums;
     for (auto cell = static_cast<Index>(begin); cell < static_cast<Index>(end); ++cell) {
-      const double saturation = other_saturation_[cell] = transport.saturation(cell, fluids[cell]);
+      const double saturation = other_saturation_[cell] =
+          transport.saturation(cell, fluids.shrinkage[cell]);
       sums.gain += (other_in_place_[cell] = transport.held(cell)) - state_->in_place[cell];
-      sums.surprise += fluids[cell].pore_volume * std::abs(saturation - at_end_[cell]);
-      add_cell(sums, pressure[cell], fluids[cell].pore_volume, saturation);
+      sums.surprise += fluids.pore_volume[cell] * std::abs(saturation - at_end_[cell]);
+      add_cell(sums, pressure[cell], fluids.pore_volume[cell], saturation);
     }
     return sums;
   });
 }
 
-void CellHistory::keep(const CellSums& sums, std::span<const CellFluid> fluids,
+void CellHistory::keep(const CellSums& sums, const FluidFields& fluids,
                        std::span<const double> pressure, double duration) {
   state_->saturation.swap(other_saturation_);
   state_->in_place.swap(other_in_place_);
@@ -70,7 +71,7 @@ void CellHistory::keep(const CellSums& sums, std::span<const CellFluid> fluids,
     for (std::size_t cell = begin; cell < end; ++cell) {
       last_change_[cell] = static_cast<float>(state_->saturation[cell] - other_saturation_[cell]);
       state_->pressure[cell] = pressure[cell];
-      state_->pore_volume[cell] = fluids[cell].pore_volume;
+      state_->pore_volume[cell] = fluids.pore_volume[cell];
     }
   });
   mean_pressure_ = sums.mean_pressure();

@@ -28,7 +28,7 @@ struct CellSums {
 class CellHistory {
  public:
   /// Sets the initial state.
-  CellHistory(const Case& model, std::span<const CellFluid> fluids, State& state);
+  CellHistory(const Case& model, const FluidFields& fluids, State& state);
 
   double mean_pressure() const { return mean_pressure_; }
 
@@ -38,11 +38,11 @@ class CellHistory {
   std::span<const float> at_end() const { return at_end_; }
 
   /// Takes in the outcome of a step, and leaves the state as it is.
-  CellSums propose(const SaturationTransport& transport, std::span<const CellFluid> fluids,
+  CellSums propose(const SaturationTransport& transport, const FluidFields& fluids,
                    std::span<const double> pressure);
   /// Makes that outcome the state.
-  void keep(const CellSums& sums, std::span<const CellFluid> fluids,
-            std::span<const double> pressure, double duration);
+  void keep(const CellSums& sums, const FluidFields& fluids, std::span<const double> pressure,
+            double duration);
   /// After `keep`: what was in place before the step.
   std::span<const Phases> earlier_in_place() const { return other_in_place_; }
 

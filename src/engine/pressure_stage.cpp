@@ -107,7 +107,8 @@ void PressureStage::solve() {
   for (int pass = 1;; ++pass) {
     settle_controls();
     const Stopwatch stopwatch;
-    const double change = reservoir_.evaluate(solution_->pressure);
+    reservoir_.evaluate(solution_->pressure);
+    const double change = reservoir_.largest_change(system_.datum, solution_->pressure);
     timings_.assembly += stopwatch.seconds();
     const auto flux = std::span(solution_->flux.edges()).subspan(model_->grid.faces.size());
     const bool moved =

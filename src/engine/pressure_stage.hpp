@@ -27,6 +27,7 @@ class PressureStage {
 
   FlowStep step() const { return {problem_.value(), *solution_, duration_}; }
   const ReservoirEquations& reservoir() const { return reservoir_; }
+  PressureSystem take_system() { return std::move(system_); }
   /// One for each solve so far.
   std::vector<StepRecord>& records() { return records_; }
   Timings& timings() { return timings_; }

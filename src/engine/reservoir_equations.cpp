@@ -9,145 +9,268 @@
 namespace porograph {
 namespace {
 
-/// The least compressibility in the linearisation, 1/Pa: a thousandth of water's or less. It gives
-/// a sealed, incompressible compartment a pressure; the next step returns what it stores.
-constexpr double least_compressibility = 1e-13;
+/// The least compressibility in the linearisation, 1/Pa, and less in steps under a day. It gives a
+/// sealed, incompressible compartment a pressure; the next step returns what it stores.
+constexpr double least_compressibility = 1e-14;
 /// A face that neither phase can cross keeps this share of its conductance, and no flux at the
 /// present pressure, so that the graph stays in one piece.
-constexpr double blocked_share = 1e-5;
-constexpr double least_mobility = 1e-6;
+constexpr float blocked_share = 1e-5F;
+constexpr float least_mobility = 1e-6F;
+
+using DoubleLanes = double __attribute__((vector_size(lane_count * sizeof(double))));
 
 struct Largest {
   double value = 0.0;
   Largest operator+(Largest other) const { return {std::max(value, other.value)}; }
 };
 
-POROGRAPH_KERNEL double evaluate_cells(const Case& model, const double* pressure, CellFluid* fluids,
-                                       Index begin, Index end) {
-  double largest = 0.0;
-  for (Index cell = begin; cell < end; ++cell) {
-    const PvtRegion& pvt = model.pvt_of(cell);
-    const Liquid::Properties water = pvt.water.at(pressure[cell]);
-    const Liquid::Properties oil = pvt.oil.at(pressure[cell]);
-    const Phases shrinkage{water.shrinkage, oil.shrinkage};
-    const CellFluid fluid{shrinkage, Phases{water.conductivity, oil.conductivity} / shrinkage,
-                          model.grid.pore_volume[cell] * pvt.pore_expansion(pressure[cell])};
-    const Phases before = fluids[cell].fluidity * fluids[cell].shrinkage;
-    const Phases change = before / Phases{water.conductivity, oil.conductivity} - Phases{1.0, 1.0};
-    const double swelling = fluids[cell].shrinkage.oil * fluids[cell].pore_volume /
-                                (shrinkage.oil * fluid.pore_volume) -
-                            1.0;
-    largest = std::max({largest, std::abs(change.water), std::abs(change.oil), std::abs(swelling)});
-    fluids[cell] = fluid;
+/// The formulas that hold for a run of cells.
+struct Formulas {
+  Rock rock;
+  Liquid::Piece water;
+  Liquid::Piece oil;
+};
+
+/// Calls `task(formulas, first, last)` on runs of cells with one region and one piece of each
+/// liquid, over which it can be a vector loop.
+template <class Task>
+void for_runs(const Case& model, const double* pressure, Index begin, Index end, const Task& task) {
+  while (begin < end) {
+    const PvtRegion& region = model.pvt_of(begin);
+    const Liquid::Span water = region.water.span_at(pressure[begin]);
+    const Liquid::Span oil = region.oil.span_at(pressure[begin]);
+    const double low = std::max(water.low, oil.low);
+    const double high = std::min(water.high, oil.high);
+    Index last =
+        model.pvt_region.empty() && low == -unlimited && high == unlimited ? end : begin + 1;
+    while (last < end && pressure[last] >= low && pressure[last] < high &&
+           &model.pvt_of(last) == &region)
+      ++last;
+    task(Formulas{region, water.piece, oil.piece}, begin, last);
+    begin = last;
   }
-  return largest;
+}
+
+POROGRAPH_KERNEL void evaluate_cells(const Case& model, const double* pressure, FluidFields& fluids,
+                                     Index begin, Index end) {
+  const double* reference_volume = model.grid.pore_volume.data();
+  Phases* shrinkage = fluids.shrinkage.data();
+  FloatPhases* fluidity = fluids.fluidity.data();
+  double* pore_volume = fluids.pore_volume.data();
+  for_runs(model, pressure, begin, end, [&](const Formulas formulas, Index first, Index last) {
+#pragma GCC ivdep
+    for (Index cell = first; cell < last; ++cell) {
+      const Liquid::Properties water = formulas.water.at(pressure[cell]);
+      const Liquid::Properties oil = formulas.oil.at(pressure[cell]);
+      shrinkage[cell].water = water.shrinkage;
+      shrinkage[cell].oil = oil.shrinkage;
+      fluidity[cell].water =
+          static_cast<float>(water.conductivity) / static_cast<float>(water.shrinkage);
+      fluidity[cell].oil = static_cast<float>(oil.conductivity) / static_cast<float>(oil.shrinkage);
+      pore_volume[cell] = reference_volume[cell] * formulas.rock.pore_expansion(pressure[cell]);
+    }
+  });
 }
 
 struct Linearisation {
   const Case& model;
+  const SaturationCurves& curves;
   const double* pressure;
   const float* saturation;
   const Phases* in_place;
-  const CellFluid* fluids;
+  const FluidFields& fluids;
+  const float* half_head;
   double duration;
   CellFlow* flows;
   float* buoyancy;
   PressureSystem& system;
 };
 
-POROGRAPH_KERNEL double assemble_cells(const Linearisation& at, Index begin, Index end) {
+POROGRAPH_KERNEL double assemble_storage(const Linearisation& at, Index begin, Index end) {
   const double inverse_duration = 1.0 / at.duration;
+  const double floor = least_compressibility * std::min(1.0, at.duration / units::day);
+  const double* pressure = at.pressure;
+  const Phases* in_place = at.in_place;
+  const double* reference_volume = at.model.grid.pore_volume.data();
+  double* storage = at.system.storage.data();
+  double* source = at.system.source.data();
+  for_runs(at.model, pressure, begin, end, [&](const Formulas formulas, Index first, Index last) {
+#pragma GCC ivdep
+    for (Index cell = first; cell < last; ++cell) {
+      const Liquid::Properties water = formulas.water.at(pressure[cell]);
+      const Liquid::Properties oil = formulas.oil.at(pressure[cell]);
+      const Phases expansion =
+          1.0 / (water.shrinkage * oil.shrinkage) * Phases{oil.shrinkage, water.shrinkage};
+      const Phases volume = Phases{in_place[cell].water, in_place[cell].oil} * expansion;
+      const double pores = reference_volume[cell] * formulas.rock.pore_expansion(pressure[cell]);
+      const double capacity =
+          (volume * expansion * Phases{water.shrinkage_slope, oil.shrinkage_slope}).total() +
+          reference_volume[cell] * formulas.rock.pore_expansion_slope(pressure[cell]);
+      const double least = floor * pores;
+      storage[cell] = (capacity > least ? capacity : least) * inverse_duration;
+      source[cell] = (volume.total() - pores) * inverse_duration;
+    }
+  });
+  std::copy(pressure + begin, pressure + end, at.system.datum.begin() + begin);
   double total = 0.0;
-  for (Index cell = begin; cell < end; ++cell) {
-    const double pressure = at.pressure[cell];
-    const PvtRegion& pvt = at.model.pvt_of(cell);
-    const CellFluid& fluid = at.fluids[cell];
-    const SaturationValues values =
-        at.model.saturation_functions.at(cell, at.saturation[cell]).value;
-    at.flows[cell] = {values.permeability * fluid.fluidity, fluid.shrinkage,
-                      pvt.surface_density * fluid.shrinkage,
-                      static_cast<float>(values.capillary_pressure)};
-
-    const Phases expansion = Phases{1.0, 1.0} / fluid.shrinkage;
-    const Phases volume = at.in_place[cell] * expansion;
-    const Phases slope{pvt.water.at(pressure).shrinkage_slope,
-                       pvt.oil.at(pressure).shrinkage_slope};
-    const double capacity = (volume * expansion * slope).total() +
-                            at.model.grid.pore_volume[cell] * pvt.pore_expansion_slope(pressure);
-    const double storage =
-        std::max(capacity, least_compressibility * fluid.pore_volume) * inverse_duration;
-    at.system.storage[cell] = storage;
-    at.system.datum[cell] = pressure;
-    at.system.source[cell] = (volume.total() - fluid.pore_volume) * inverse_duration;
-    total += storage;
-  }
+#pragma omp simd reduction(+ : total)
+  for (Index cell = begin; cell < end; ++cell) total += storage[cell];
   return total;
 }
 
-POROGRAPH_KERNEL double assemble_faces(const Linearisation& at, Index begin, Index end) {
-  const Grid& grid = at.model.grid;
-  const Edge* faces = at.system.graph->edges().data();
-  const double half_gravity = 0.5 * at.model.gravity;
-  double* source = at.system.source.data();
-  double total = 0.0;
-  for (Index face = begin; face < end; ++face) {
-    const auto [from, to] = faces[face];
-    const CellFlow* ends[] = {&at.flows[to], &at.flows[from]};
-    const CellFlow& a = at.flows[from];
-    const CellFlow& b = at.flows[to];
-    const double transmissibility = grid.transmissibility[face];
-    const double drop = at.pressure[from] - at.pressure[to];
-    Phases drive =
-        half_gravity * (grid.depth[to] - grid.depth[from]) * (Phases(a.density) + b.density);
-    at.buoyancy[face] = static_cast<float>(transmissibility * (drive.water - drive.oil));
-    drive.water += static_cast<double>(b.capillary_pressure) - a.capillary_pressure;
-
-    const Phases potential = Phases{drop, drop} + drive;
-    const Phases mobility{ends[potential.water > 0.0]->mobility.water,
-                          ends[potential.oil > 0.0]->mobility.oil};
-    const double least = blocked_share * (Phases(a.mobility) + b.mobility).total() + least_mobility;
-    const double total_mobility = std::max(mobility.total(), least);
-    const Phases flux = mobility * potential;
-    at.system.conductance[face] = transmissibility * total_mobility;
-    at.system.drive[face] = flux.total() / total_mobility - drop;
-    total += transmissibility * total_mobility;
-
-    // Fluid takes up more room where it arrives at a lower pressure.
-    const Phases mean = Phases(a.shrinkage) + b.shrinkage;
-    const double gain =
-        transmissibility * (flux * (Phases(a.shrinkage) - b.shrinkage) / mean).total();
-    source[flux.total() > 0.0 ? to : from] += 2.0 * gain;
+POROGRAPH_KERNEL void assemble_flows(const Linearisation& at, Index begin, Index end) {
+  for (; begin < end; begin += lane_count) {
+    const Mask cells = lanes_from(begin, end);
+    const SaturationLanes point =
+        at.curves.at(cells, gather([&](int lane) { return at.saturation[cells[lane]]; }));
+    scatter_fields({point.permeability.water, point.permeability.oil, point.capillary_pressure},
+                   [&](int lane, Quad values) {
+                     const Index cell = cells[lane];
+                     const Phases shrinkage = at.fluids.shrinkage[cell];
+                     CellFlow& flow = at.flows[cell];
+                     flow.mobility.water = values[0] * at.fluids.fluidity[cell].water;
+                     flow.mobility.oil = values[1] * at.fluids.fluidity[cell].oil;
+                     flow.shrinkage = shrinkage;
+                     flow.density = at.model.pvt_of(cell).surface_density * shrinkage;
+                     flow.capillary_pressure = values[2];
+                   });
   }
-  return total;
+}
+
+/// Eight cells' CellFlow.
+struct FlowLanes {
+  PhaseLanes mobility, shrinkage, density;
+  Lanes capillary_pressure;
+};
+
+template <class Cell>
+FlowLanes gather_flows(const CellFlow* flows, const Cell& cell) {
+  const auto first = gather_fields([&](int lane) { return &flows[cell(lane)].mobility; });
+  const auto second = gather_fields([&](int lane) { return &flows[cell(lane)].density; });
+  return {{first[0], first[1]}, {first[2], first[3]}, {second[0], second[1]}, second[2]};
+}
+
+/// Eight faces from `first` on. All but the first `count` are left as they are.
+template <bool whole>
+Lanes assemble_batch(const Linearisation& at, Index first, int count) {
+  const auto read = [&](auto values, const auto* from) {
+    std::memcpy(&values, from + first, (whole ? lane_count : count) * sizeof *from);
+    return values;
+  };
+  const auto write = [&](auto* to, auto values) {
+    std::memcpy(to + first, &values, (whole ? lane_count : count) * sizeof *to);
+  };
+  const Edge* edges = at.system.graph->edges().data() + first;
+  const auto face = [&](int lane) { return edges[whole ? lane : std::min(lane, count - 1)]; };
+  const FlowLanes a = gather_flows(at.flows, [&](int lane) { return face(lane).from; });
+  const FlowLanes b = gather_flows(at.flows, [&](int lane) { return face(lane).to; });
+  const Lanes drop = gather([&](int lane) {
+    return static_cast<float>(at.pressure[face(lane).from] - at.pressure[face(lane).to]);
+  });
+  const Lanes transmissibility =
+      __builtin_convertvector(read(DoubleLanes{}, at.model.grid.transmissibility.data()), Lanes);
+
+  PhaseLanes drive = read(Lanes{}, at.half_head) * (a.density + b.density);
+  write(at.buoyancy, transmissibility * (drive.water - drive.oil));
+  drive.water += b.capillary_pressure - a.capillary_pressure;
+  const PhaseLanes potential = PhaseLanes{drop, drop} + drive;
+  const PhaseLanes mobility =
+      PhaseMask{potential.water > 0.0F, potential.oil > 0.0F}.choose(a.mobility, b.mobility);
+  const Lanes total =
+      max(mobility.total(), blocked_share * (a.mobility + b.mobility).total() + least_mobility);
+  const Lanes mean_drive = mobility.water / total * drive.water + mobility.oil / total * drive.oil -
+                           (total - mobility.total()) / total * drop;
+  write(at.system.conductance.data(),
+        __builtin_convertvector(transmissibility * total, DoubleLanes));
+  write(at.system.drive.data(), __builtin_convertvector(mean_drive, DoubleLanes));
+
+  // Fluid takes up more room where it arrives at a lower pressure.
+  const PhaseLanes flux = transmissibility * (mobility * potential);
+  const Lanes gain =
+      2.0F * (flux * (a.shrinkage - b.shrinkage) / (a.shrinkage + b.shrinkage)).total();
+  const Mask forwards = flux.total() > 0.0F;
+  double* source = at.system.source.data();
+#pragma GCC unroll 8
+  for (int lane = 0; lane < lane_count; ++lane) {
+    const auto [from, to] = face(lane);
+    source[from ^ ((from ^ to) & forwards[lane])] += gain[lane];
+  }
+  return transmissibility * total;
+}
+
+POROGRAPH_KERNEL double assemble_faces(const Linearisation& at, Index begin, Index end) {
+  Lanes total{};
+  for (; begin + lane_count <= end; begin += lane_count)
+    total += assemble_batch<true>(at, begin, lane_count);
+  if (begin < end) total += assemble_batch<false>(at, begin, end - begin);
+  double sum = 0.0;
+  for (int lane = 0; lane < lane_count; ++lane) sum += total[lane];
+  return sum;
+}
+
+/// How far a region's fluids and pores can move, relative to themselves, for each pascal.
+double sensitivity(const PvtRegion& region) {
+  double largest = 0.0;
+  for (const Liquid* liquid : {&region.water, &region.oil}) {
+    for (const Liquid::Piece& piece : liquid->pieces()) {
+      largest = std::max({largest, std::abs(piece.shrinkage[1] / piece.shrinkage[0]),
+                          std::abs(piece.conductivity[1] / piece.conductivity[0])});
+    }
+  }
+  return largest + region.rock_compressibility;
 }
 
 }  // namespace
 
 ReservoirEquations::ReservoirEquations(const Case& model)
     : model_(&model),
-      fluids_(model.grid.cell_count()),
+      curves_(model.saturation_functions, model.grid.cell_count()),
       flows_(model.grid.cell_count()),
-      buoyancy_(model.grid.faces.size()) {}
+      buoyancy_(model.grid.faces.size()) {
+  fluids_.shrinkage.resize(flows_.size());
+  fluids_.fluidity.resize(flows_.size());
+  fluids_.pore_volume.resize(flows_.size());
+  half_head_.reserve(buoyancy_.size());
+  for (const auto [from, to] : model.grid.faces) {
+    // Depths that differ by less than a nanometre differ by rounding.
+    const double fall = model.grid.depth[to] - model.grid.depth[from];
+    half_head_.push_back(std::abs(fall) < 1e-9 ? 0.0F
+                                               : static_cast<float>(0.5 * model.gravity * fall));
+  }
+  for (const PvtRegion& region : model.pvt)
+    sensitivity_ = std::max(sensitivity_, sensitivity(region));
+}
 
-double ReservoirEquations::evaluate(std::span<const double> pressure) {
-  return parallel_sum(
-             fluids_.size(),
-             [&](std::size_t begin, std::size_t end) {
-               return Largest{evaluate_cells(*model_, pressure.data(), fluids_.data(),
-                                             static_cast<Index>(begin), static_cast<Index>(end))};
-             })
-      .value;
+void ReservoirEquations::evaluate(std::span<const double> pressure) {
+  parallel_ranges(flows_.size(), [&](std::size_t begin, std::size_t end) {
+    evaluate_cells(*model_, pressure.data(), fluids_, static_cast<Index>(begin),
+                   static_cast<Index>(end));
+  });
+}
+
+double ReservoirEquations::largest_change(std::span<const double> from,
+                                          std::span<const double> to) const {
+  return sensitivity_ * parallel_sum(flows_.size(), [&](std::size_t begin, std::size_t end) {
+                          double largest = 0.0;
+#pragma omp simd reduction(max : largest)
+                          for (std::size_t cell = begin; cell < end; ++cell) {
+                            const double change = std::abs(to[cell] - from[cell]);
+                            largest = change > largest ? change : largest;
+                          }
+                          return Largest{largest};
+                        }).value;
 }
 
 void ReservoirEquations::assemble(std::span<const double> pressure,
                                   std::span<const float> saturation,
                                   std::span<const Phases> in_place, double duration,
                                   PressureSystem& system) {
-  const Linearisation at{*model_,         pressure.data(),  saturation.data(),
-                         in_place.data(), fluids_.data(),   duration,
-                         flows_.data(),   buoyancy_.data(), system};
-  total_conductance_ = parallel_sum(fluids_.size(), [&](std::size_t begin, std::size_t end) {
-    return assemble_cells(at, static_cast<Index>(begin), static_cast<Index>(end));
+  const Linearisation at{
+      *model_,           curves_,  pressure.data(), saturation.data(), in_place.data(), fluids_,
+      half_head_.data(), duration, flows_.data(),   buoyancy_.data(),  system};
+  total_conductance_ = parallel_sum(flows_.size(), [&](std::size_t begin, std::size_t end) {
+    assemble_flows(at, static_cast<Index>(begin), static_cast<Index>(end));
+    return assemble_storage(at, static_cast<Index>(begin), static_cast<Index>(end));
   });
   total_conductance_ += system.graph->scatter([&](Index begin, Index end) {
     return assemble_faces(at, begin, std::min(end, static_cast<Index>(buoyancy_.size())));

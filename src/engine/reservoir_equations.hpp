@@ -15,6 +15,7 @@ struct alignas(32) CellFlow {
   FloatPhases shrinkage;
   FloatPhases density;
   float capillary_pressure = 0.0F;
+  float unused = 0.0F;
 };
 
 /// The cells' and faces' part of the pressure equation, which is a balance of reservoir volume:
@@ -23,15 +24,17 @@ class ReservoirEquations {
  public:
   explicit ReservoirEquations(const Case& model);
 
-  /// Evaluates fluids and pores at `pressure`. Returns the largest relative change in any of them.
-  double evaluate(std::span<const double> pressure);
+  /// Evaluates fluids and pores at `pressure`.
+  void evaluate(std::span<const double> pressure);
+  /// At most about how much any of them changes, relative to itself, between two pressures.
+  double largest_change(std::span<const double> from, std::span<const double> to) const;
 
   /// Linearises about `pressure`, which `evaluate` has seen. Mobilities are taken at `saturation`,
   /// each phase's from the cell that it flows out of at that pressure.
   void assemble(std::span<const double> pressure, std::span<const float> saturation,
                 std::span<const Phases> in_place, double duration, PressureSystem& system);
 
-  std::span<const CellFluid> fluids() const { return fluids_; }
+  const FluidFields& fluids() const { return fluids_; }
   std::span<const CellFlow> flows() const { return flows_; }
   std::span<const float> buoyancy() const { return buoyancy_; }
   /// The sum of the faces' and the storage's conductances.
@@ -39,9 +42,12 @@ class ReservoirEquations {
 
  private:
   const Case* model_;
-  std::vector<CellFluid> fluids_;
+  SaturationCurves curves_;
+  FluidFields fluids_;
   std::vector<CellFlow> flows_;
   std::vector<float> buoyancy_;
+  std::vector<float> half_head_;  ///< For each face: g (depth of `to` less `from`) / 2.
+  double sensitivity_ = 0.0;
   double total_conductance_ = 0.0;
 };
 

@@ -57,7 +57,8 @@ class Simulation::Implementation {
         wells(*model),
         aquifers(*model),
         pressure(*model, options, state, wells, aquifers),
-        transport(*wells.graph(), model->grid.transmissibility, model->saturation_functions),
+        transport(*wells.graph(), model->grid.cell_count(), model->grid.transmissibility,
+                  model->saturation_functions),
         cells(*model, pressure.reservoir().fluids(), state),
         control(options.step_scale, cells.mean_pressure()) {
     state.wells.resize(wells.all().size());
@@ -214,11 +215,15 @@ FlowStep Simulation::probe(double duration) {
   return implementation_->probe(duration);
 }
 
+PressureSystem Simulation::take_system() && {
+  return implementation_->pressure.take_system();
+}
+
 std::vector<Phases> Simulation::face_rates() const {
   std::vector<Phases> rates(model().grid.faces.size());
   const double duration = implementation_->last_duration;
   for (std::size_t face = 0; face < rates.size() && duration > 0.0; ++face) {
-    rates[face] = (1.0 / duration) * implementation_->transport.moved()[face];
+    rates[face] = (1.0 / duration) * implementation_->transport.moved(static_cast<Index>(face));
   }
   return rates;
 }

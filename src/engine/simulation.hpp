@@ -63,6 +63,9 @@ class Simulation {
   /// rest of the run as it was.
   FlowStep probe(double duration);
 
+  /// Gives up the last pressure system, which saves a copy when the run is done with.
+  PressureSystem take_system() &&;
+
  private:
   class Implementation;
   std::unique_ptr<Implementation> implementation_;

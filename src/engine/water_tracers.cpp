@@ -32,7 +32,7 @@ void advance_water_tracers(const Wells& wells, const SaturationTransport& transp
     source[cell] = (new_water[cell] - old_water[cell]) / duration;
   }
   for (Index e = 0; e < graph.edge_count(); ++e) {
-    flux[e] = transport.moved()[e].water / duration;
+    flux[e] = transport.moved(e).water / duration;
     source[graph.edges()[e].from] += flux[e];
     source[graph.edges()[e].to] -= flux[e];
   }

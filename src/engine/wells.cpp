@@ -160,13 +160,13 @@ Wells::Review Wells::review(const PressureSolution& solution) {
   return std::ranges::any_of(wells_, misses) ? Review::retargeted : Review::settled;
 }
 
-std::vector<Junction> Wells::junctions(std::span<const CellFluid> cells, double duration) const {
+std::vector<Junction> Wells::junctions(const FluidFields& cells, double duration) const {
   std::vector<Junction> junctions(wells_.size());
   for (std::size_t at = 0; at < wells_.size(); ++at) {
     const Well& well = wells_[at];
     if (well.mode == Well::Mode::off) continue;
     Junction& junction = junctions[at];
-    junction.shrinkage = cells[well.perforations.front().completion.cell].shrinkage;
+    junction.shrinkage = cells.shrinkage[well.perforations.front().completion.cell];
     junction.water_fraction = well.yield.water / well.yield.total();
     const double volume = std::max(well.flow, 0.0) * duration;
     if (!well.settings->injector) {
@@ -203,7 +203,7 @@ void Wells::trim_to_targets(SaturationTransport& transport) const {
   for (const Well& well : wells_) {
     if (well.settings->injector || well.miss() == 0.0 || well.miss() > target_tolerance) continue;
     const auto inflow = [&](const Well::Perforation& perforation) {
-      return perforation.flux > 0.0 ? transport.moved()[perforation.edge] : Phases{};
+      return perforation.flux > 0.0 ? transport.moved(perforation.edge) : Phases{};
     };
     Phases inflows{1e-200, 1e-200};
     for (const Well::Perforation& perforation : well.perforations) inflows += inflow(perforation);
@@ -250,7 +250,7 @@ void Wells::finish(const SaturationTransport& transport, std::span<const double>
     const double uptime = well.efficiency * duration;
     Phases surface;
     for (std::size_t k = 0; k < well.perforations.size(); ++k) {
-      state.completions[k].rate = (1.0 / uptime) * transport.moved()[well.perforations[k].edge];
+      state.completions[k].rate = (1.0 / uptime) * transport.moved(well.perforations[k].edge);
       surface += well.direction() * state.completions[k].rate;
     }
     if (!(well.flow > 0.0)) surface = {};

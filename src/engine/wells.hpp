@@ -37,7 +37,7 @@ class Wells {
   /// Says whether a solution obeys every limit, and if not, changes what must change.
   Review review(const PressureSolution& solution);
 
-  std::vector<Junction> junctions(std::span<const CellFluid> cells, double duration) const;
+  std::vector<Junction> junctions(const FluidFields& cells, double duration) const;
   /// Learns from transport what the wells really yield. Returns false if that makes a well miss its
   /// target by so much that the pressure must be solved again.
   bool meet_targets(const SaturationTransport& transport, double duration);

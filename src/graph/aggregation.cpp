@@ -71,9 +71,12 @@ class Matching {
     group(item) = no_index;
     const double own = inverse_mass_[item + 1];
     for_ties([&](Index other, double weight) {
-      const std::uint64_t tie = rank(weight * (own + inverse_mass_[other + 1]), other);
+      // A taken partner counts as no lighter than the item, or it would bridge two heavy ones.
+      const double theirs = inverse_mass_[other + 1];
+      const std::uint64_t tie = rank(weight * (own + theirs), other);
+      const std::uint64_t join = rank(weight * (own + std::min(own, theirs)), other);
       free = std::max(free, tie & -static_cast<std::uint64_t>(group(other) == unmatched));
-      taken = std::max(taken, tie & -static_cast<std::uint64_t>(group(other) >= 0));
+      taken = std::max(taken, join & -static_cast<std::uint64_t>(group(other) >= 0));
     });
     if (free != least_ && free + free_partner_lead >= taken) {
       group(item) = group(partner(free)) = count_++;

@@ -2,25 +2,20 @@
 
 #include <algorithm>
 
+#include "core/lanes.hpp"
 #include "core/simd.hpp"
 
 namespace porograph {
 namespace {
 
-constexpr std::size_t lanes = SlicedMatrix::lanes;
-using Lanes = float __attribute__((vector_size(lanes * sizeof(float)), aligned(4), may_alias));
+constexpr std::size_t lanes = lane_count;
+using Unaligned = float __attribute__((vector_size(sizeof(Lanes)), aligned(4), may_alias));
 
-const Lanes& lanes_at(const float* values, std::size_t slice) {
-  return *reinterpret_cast<const Lanes*>(values + lanes * slice);
+const Unaligned& lanes_at(const float* values, std::size_t slice) {
+  return *reinterpret_cast<const Unaligned*>(values + lanes * slice);
 }
-Lanes& lanes_at(float* values, std::size_t slice) {
-  return *reinterpret_cast<Lanes*>(values + lanes * slice);
-}
-
-/// Eight plain loads: as fast as the gather instruction at its best, and much faster at its worst.
-void gather(const float* values, const Index* at, Lanes& result) {
-  result = Lanes{values[at[0]], values[at[1]], values[at[2]], values[at[3]],
-                 values[at[4]], values[at[5]], values[at[6]], values[at[7]]};
+Unaligned& lanes_at(float* values, std::size_t slice) {
+  return *reinterpret_cast<Unaligned*>(values + lanes * slice);
 }
 
 POROGRAPH_KERNEL void load_kernel(const Index* start, const Index* source, const float* values,
@@ -28,8 +23,7 @@ POROGRAPH_KERNEL void load_kernel(const Index* start, const Index* source, const
   for (Index slice = begin; slice < end; ++slice) {
     Lanes sum = lanes_at(row_sum, slice);
     for (Index k = start[slice]; k < start[slice + 1]; ++k) {
-      Lanes value;
-      gather(values, source + lanes * k, value);
+      const Lanes value = gather([&](int lane) { return values[source[lanes * k + lane]]; });
       lanes_at(entries, k) = value;
       sum += value;
     }
@@ -51,8 +45,7 @@ POROGRAPH_KERNEL void multiply_kernel(const Index* start, const Index* column, c
   for (Index slice = begin; slice < end; ++slice) {
     Lanes sum = base != nullptr ? lanes_at(base, slice) : Lanes{};
     for (Index k = start[slice]; k < start[slice + 1]; ++k) {
-      Lanes value;
-      gather(x, column + lanes * k, value);
+      const Lanes value = gather([&](int lane) { return x[column[lanes * k + lane]]; });
       sum += lanes_at(entries, k) * value;
     }
     lanes_at(y, slice) = sum;

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "core/parallel.hpp"
-#include "transport/flow_order.hpp"
+#include "core/simd.hpp"
 
 namespace porograph {
 namespace {
@@ -15,96 +15,105 @@ constexpr int most_sweeps = 2000;
 constexpr double most_revisits = 100.0;
 constexpr double spare_revisits = 1e5;
 /// A new order costs about as much as this many visits for each node.
-constexpr double reordering_cost = 1.0;
+const double reordering_cost = getenv("REORDER") ? atof(getenv("REORDER")) : 1.0;
+
+Index unsigned_link(Index link) {
+  return link ^ (link >> 31);
+}
+
+POROGRAPH_KERNEL void start_cells(Sweep& sweep, const TransportStep& step, Index begin, Index end) {
+  const FluidFields& fluids = step.fluids;
+  for (; begin < end; begin += lane_count) {
+    const Mask cells = lanes_from(begin, end);
+    const Lanes guess = gather([&](int lane) { return step.guess[cells[lane]]; });
+    const SaturationLanes point = sweep.curves.at(cells, guess);
+    scatter_fields(
+        {point.permeability.water, point.permeability.oil, point.capillary_pressure, guess},
+        [&](int lane, Quad values) {
+          const Index cell = cells[lane];
+          const FloatPhases shrinkage = fluids.shrinkage[cell];
+          const FloatPhases fluidity = fluids.fluidity[cell];
+          Sweep::Node& node = sweep.nodes[sweep.order.place[cell]];
+          node.held = step.in_place[cell];
+          node.shrinkage = node.carried = shrinkage;
+          node.fluidity = fluidity;
+          node.mobility.water = values[0] * fluidity.water;
+          node.mobility.oil = values[1] * fluidity.oil;
+          node.volume = static_cast<float>(fluids.pore_volume[cell]);
+          node.saturation = values[3];
+          node.capillary_pressure = values[2];
+        });
+  }
+}
+
+POROGRAPH_KERNEL void start_links(Sweep& sweep, const TransportStep& step, std::size_t begin,
+                                  std::size_t end) {
+  const double* flux = step.flux.edges().data();
+  const float* buoyancy = step.buoyancy.data();
+  const std::size_t face_count = step.buoyancy.size();
+  const Index* links = sweep.order.link.data();
+  for (std::size_t e = begin; e < end; ++e) {
+    const float scale = sweep.duration * static_cast<float>(1 | (links[e] >> 31));
+    const Quad values{static_cast<float>(flux[e]), e < face_count ? buoyancy[e] : 0.0F};
+    store(&sweep.links[unsigned_link(links[e])], scale * values);
+  }
+}
 
 }  // namespace
 
-SaturationTransport::SaturationTransport(const Graph& graph,
+SaturationTransport::SaturationTransport(const Graph& graph, Index cell_count,
                                          std::span<const double> transmissibility,
                                          const SaturationFunctions& functions)
-    : graph_(&graph) {
-  sweep_.functions = &functions;
-  sweep_.capillary = functions.has_capillary_pressure();
-  sweep_.transmissibility = transmissibility;
-}
+    : graph_(&graph),
+      transmissibility_(transmissibility),
+      capillary_(functions.has_capillary_pressure()),
+      sweep_{SaturationCurves(functions, cell_count), cell_count} {}
 
-void SaturationTransport::reorder(std::span<const double> flux) {
-  const Index count = graph_->node_count();
-  std::vector<Sweep::Visit>& visits = sweep_.visits;
-  std::vector<Index>& place = sweep_.place;
-  visits.assign(count + 1, {});
-  place.resize(count);
-  {
-    const FlowOrder order(count, graph_->edges(), flux);
-    for (Index at = 0; at < count; ++at) place[visits[at].node = order.node(at)] = at;
-  }
-
-  // Count each place's faces, find where its two lists end, and fill them backwards.
-  const auto edges = graph_->edges();
-  for (const auto [from, to] : edges) {
-    ++visits[std::max(place[from], place[to])].first;
-    ++visits[std::min(place[from], place[to])].first_later;
-  }
-  Index end = 0;
-  for (Sweep::Visit& visit : visits) {
-    sweep_.most_faces = std::max(sweep_.most_faces, visit.first + visit.first_later);
-    visit.first = end += visit.first;
-    visit.first_later = end += visit.first_later;
-  }
-  sweep_.faces.resize(2 * edges.size());
-  for (Index e = graph_->edge_count() - 1; e >= 0; --e) {
-    const auto [from, to] = edges[e];
-    const Index reversed = -static_cast<Index>(place[from] > place[to]);
-    const Index swap = (from ^ to) & reversed;
-    sweep_.faces[--visits[place[from ^ swap]].first_later] = {to ^ swap, e ^ reversed};
-    sweep_.faces[--visits[place[to ^ swap]].first] = {from ^ swap, ~e ^ reversed};
+void SaturationTransport::reorder(const TransportStep& step) {
+  // The old order's memory serves the search for the new one.
+  sweep_.order = {};
+  sweep_.links = std::vector<Sweep::Link>();
+  sweep_.order = SweepOrder(*graph_, step.flux.edges(), step.buoyancy);
+  sweep_.order.node.push_back(0);
+  sweep_.nodes.resize(graph_->node_count() + 1);
+  sweep_.links.resize(graph_->edge_count() + 1);
+  if (!capillary_) return;
+  sweep_.transmissibility.assign(sweep_.links.size(), 0.0F);
+  for (std::size_t face = 0; face < transmissibility_.size(); ++face) {
+    sweep_.transmissibility[unsigned_link(sweep_.order.link[face])] =
+        static_cast<float>(transmissibility_[face]);
   }
 }
 
 void SaturationTransport::prepare(const TransportStep& step) {
-  sweep_.cell_count = static_cast<Index>(step.cells.size());
-  sweep_.duration = step.duration;
-  sweep_.flux = step.flux.edges();
-  sweep_.buoyancy = step.buoyancy;
-  sweep_.nodes.resize(graph_->node_count());
-  sweep_.exposure.resize(graph_->node_count());
-  sweep_.moved.resize(graph_->edge_count());
-  sweep_.waiting.assign(graph_->node_count() / 64 + 1, 0);
-
-  const auto start = [&](std::size_t node, Phases held, const CellFluid& fluid, float saturation,
-                         const SaturationValues& values) {
-    sweep_.nodes[node] = {held,
-                          fluid.shrinkage,
-                          fluid.fluidity,
-                          values.permeability * fluid.fluidity,
-                          fluid.shrinkage,
-                          static_cast<float>(fluid.pore_volume),
-                          saturation,
-                          static_cast<float>(values.capillary_pressure)};
-  };
-  parallel_ranges(step.cells.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t cell = begin; cell < end; ++cell) {
-      start(cell, step.in_place[cell], step.cells[cell], step.guess[cell],
-            sweep_.functions->at(static_cast<Index>(cell), step.guess[cell]).value);
-    }
+  sweep_.duration = static_cast<float>(step.duration);
+  sweep_.exposure.assign(sweep_.nodes.size(), Quad{});
+  sweep_.waiting.assign(sweep_.nodes.size() / 64 + 1, 0);
+  extra_.assign(graph_->edge_count() - transmissibility_.size(), {});
+  parallel_ranges(sweep_.cell_count, [&](std::size_t begin, std::size_t end) {
+    start_cells(sweep_, step, static_cast<Index>(begin), static_cast<Index>(end));
   });
+  parallel_ranges(graph_->edge_count(), [&](std::size_t begin, std::size_t end) {
+    start_links(sweep_, step, begin, end);
+  });
+
+  const auto start = [](const Junction& junction) -> Sweep::Node {
+    const auto& [shrinkage, supply, offtake, fraction] = junction;
+    return {{supply, 0.0},
+            shrinkage,
+            Phases{1.0, 1.0},
+            Phases{fraction, 1.0 - fraction},
+            shrinkage,
+            static_cast<float>(offtake),
+            static_cast<float>(fraction)};
+  };
   for (std::size_t at = 0; at < step.junctions.size(); ++at) {
-    const auto& [shrinkage, supply, offtake, fraction] = step.junctions[at];
-    start(step.cells.size() + at, {supply, 0.0}, {shrinkage, {1.0, 1.0}, offtake},
-          static_cast<float>(fraction), {{fraction, 1.0 - fraction}});
+    sweep_.nodes[sweep_.order.place[sweep_.cell_count + at]] = start(step.junctions[at]);
   }
+  sweep_.nodes.back() = start({});
 }
 
-bool SaturationTransport::advance(const TransportStep& step, std::span<const Supply> supplies) {
-  const bool fresh =
-      sweep_.visits.empty() || step.new_pattern || wasted_revisits_ > reordering_cost;
-  if (fresh) reorder(step.flux.edges());
-  prepare(step);
-  for (const Supply& supply : supplies) sweep_.nodes[supply.cell].held.water += supply.water;
-
-  sweep_.solve_all();
-  for (Index node = sweep_.cell_count; node < graph_->node_count(); ++node)
-    sweep_.mark_waiting(node);
+bool SaturationTransport::converge(bool fresh_order) {
   const double count = graph_->node_count();
   double revisits = 0.0;
   bool converged = false;
@@ -116,21 +125,54 @@ bool SaturationTransport::advance(const TransportStep& step, std::span<const Sup
     converged = solved == 0;
   }
   if (getenv("TRACE"))
-    printf("  transport fresh %d sweeps %d revisits %.3f\n", fresh, sweeps, revisits / count);
-
-  if (fresh) {
+    printf("  transport fresh %d levels %zu sweeps %d revisits %.3f\n", fresh_order,
+           sweep_.order.level_start.size(), sweeps, revisits / count);
+  if (fresh_order) {
     fresh_revisits_ = revisits / count;
     wasted_revisits_ = 0.0;
   }
-  // An order also ages by itself: faces that run against it are slower to solve.
-  wasted_revisits_ += std::max(revisits / count - fresh_revisits_, 0.0) + 0.04;
+  wasted_revisits_ += std::max(revisits / count - fresh_revisits_, 0.0);
   return converged;
 }
 
+// A junction with no offtake must hold nothing: what rounding left goes down its largest outlet.
+void SaturationTransport::empty_junctions(std::span<const Junction> junctions) {
+  std::vector<Index> outlet(junctions.size(), no_index);
+  for (auto e = static_cast<Index>(transmissibility_.size()); e < graph_->edge_count(); ++e) {
+    Index& best = outlet[graph_->edges()[e].to - sweep_.cell_count];
+    if (best == no_index || moved(e).total() < moved(best).total()) best = e;
+  }
+  for (std::size_t at = 0; at < junctions.size(); ++at) {
+    if (outlet[at] == no_index) continue;
+    const Phases left = held(sweep_.cell_count + static_cast<Index>(at));
+    const Phases owed{std::min(left.water, 0.0), std::min(left.oil, 0.0)};
+    move(outlet[at], -1.0 * (junctions[at].offtake > 0.0 ? owed : left));
+  }
+}
+
+bool SaturationTransport::advance(const TransportStep& step, std::span<const Supply> supplies) {
+  const bool fresh = sweep_.nodes.empty() || step.new_pattern || wasted_revisits_ > reordering_cost;
+  if (fresh) reorder(step);
+  prepare(step);
+  for (const Supply& supply : supplies)
+    sweep_.nodes[sweep_.order.place[supply.cell]].held.water += supply.water;
+  sweep_.solve_all();
+  if (!converge(fresh)) return false;
+  empty_junctions(step.junctions);
+  return true;
+}
+
+Phases SaturationTransport::moved(Index edge) const {
+  const Index link = sweep_.order.link[edge];
+  const Phases amount = (1 | (link >> 31)) * Phases(sweep_.links[unsigned_link(link)].moved);
+  return edge < std::ssize(transmissibility_) ? amount
+                                              : amount + extra_[edge - transmissibility_.size()];
+}
+
 void SaturationTransport::move(Index edge, Phases amount) {
-  sweep_.moved[edge] += amount;
-  sweep_.nodes[graph_->edges()[edge].from].held -= amount;
-  sweep_.nodes[graph_->edges()[edge].to].held += amount;
+  extra_[edge - transmissibility_.size()] += amount;
+  sweep_.nodes[sweep_.order.place[graph_->edges()[edge].from]].held -= amount;
+  sweep_.nodes[sweep_.order.place[graph_->edges()[edge].to]].held += amount;
 }
 
 }  // namespace porograph

@@ -1,21 +1,21 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 #include <vector>
 
-#include "case/saturation_functions.hpp"
 #include "certificate/certificate.hpp"
 #include "transport/sweep.hpp"
 
 namespace porograph {
 
-/// A cell's fluids and pores at the end of a step.
-struct CellFluid {
-  Phases shrinkage;  ///< Surface volume for each reservoir volume.
-  Phases fluidity;   ///< 1 / viscosity.
-  double pore_volume = 0.0;
+/// The cells' fluids and pores at one pressure.
+struct FluidFields {
+  std::vector<Phases> shrinkage;      ///< Surface volume for each reservoir volume.
+  std::vector<FloatPhases> fluidity;  ///< 1 / viscosity.
+  std::vector<double> pore_volume;
+
+  Index size() const { return static_cast<Index>(pore_volume.size()); }
 };
 
 /// A node that holds nothing and mixes what enters it.
@@ -27,11 +27,11 @@ struct Junction {
 };
 
 /// One time step. Nodes are the cells and then the junctions; edges are the faces between cells and
-/// then the rest.
+/// then those from a cell to a junction.
 struct TransportStep {
   const BalancedFlux& flux;
   double duration = 0.0;
-  std::span<const CellFluid> cells;
+  const FluidFields& fluids;
   std::span<const Junction> junctions;
   std::span<const Phases> in_place;  ///< Surface volumes at the start, for each cell.
   std::span<const float> guess;      ///< Of the final water saturation, for each cell.
@@ -46,11 +46,12 @@ struct TransportStep {
 /// Whatever leaves one node enters another, so both phases are conserved to rounding.
 class SaturationTransport {
  public:
-  /// Keeps views of all three.
-  SaturationTransport(const Graph& graph, std::span<const double> transmissibility,
+  /// Keeps views of all but the count.
+  SaturationTransport(const Graph& graph, Index cell_count,
+                      std::span<const double> transmissibility,
                       const SaturationFunctions& functions);
 
-  /// Water that an outside source adds to a cell in the next `advance`; negative to take it.
+  /// Water that an outside source adds to a cell; negative to take it.
   struct Supply {
     Index cell;
     double water;
@@ -60,26 +61,31 @@ class SaturationTransport {
   bool advance(const TransportStep& step, std::span<const Supply> supplies = {});
 
   /// Surface volumes at the end of the step; for a junction, what left through it.
-  const Phases& held(Index node) const { return sweep_.nodes[node].held; }
+  const Phases& held(Index node) const { return sweep_.nodes[sweep_.order.place[node]].held; }
   /// The water's share of the volume that a cell holds.
-  double saturation(Index cell, const CellFluid& fluid) const {
-    const Phases volume = held(cell) * Phases{fluid.shrinkage.oil, fluid.shrinkage.water};
-    const double full = fluid.pore_volume * fluid.shrinkage.oil * fluid.shrinkage.water;
+  double saturation(Index cell, Phases shrinkage) const {
+    const Sweep::Node& node = sweep_.nodes[sweep_.order.place[cell]];
+    const Phases volume = node.held * Phases{shrinkage.oil, shrinkage.water};
     // What is left in a cell far smaller than its throughput is mostly rounding.
-    if (std::abs(volume.total() - full) > 0.5 * full) return sweep_.nodes[cell].saturation;
+    if (node.slack > 0.01F * node.volume || !(volume.total() > 0.0)) return node.saturation;
     return std::min(std::max(volume.water / volume.total(), 0.0), 1.0);
   }
-  /// Surface volumes that crossed each edge.
-  std::span<const Phases> moved() const { return sweep_.moved; }
-  /// Moves more across an edge.
+  /// Surface volumes that crossed an edge.
+  Phases moved(Index edge) const;
+  /// Moves more from a cell to a junction.
   void move(Index edge, Phases amount);
 
  private:
-  void reorder(std::span<const double> flux);
+  void reorder(const TransportStep& step);
   void prepare(const TransportStep& step);
+  bool converge(bool fresh_order);
+  void empty_junctions(std::span<const Junction> junctions);
 
   const Graph* graph_;
+  std::span<const double> transmissibility_;
+  bool capillary_;
   Sweep sweep_;
+  std::vector<Phases> extra_;     ///< What `move` added, for each edge to a junction.
   double fresh_revisits_ = 0.0;   ///< For each node, in the step that chose the order.
   double wasted_revisits_ = 0.0;  ///< Since then, that a fresh order would have saved.
 };

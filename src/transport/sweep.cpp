@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <cstdlib>
-#include <utility>
 
 #include "core/simd.hpp"
 #include "transport/face_flux.hpp"
@@ -12,7 +11,8 @@
 // One node's balance. Let A be the reservoir volumes of water and oil that it starts with and
 // receives, and H(s) those that it keeps and sends on at saturation s. Its saturation makes the two
 // mixtures the same, Hw Ao = Ho Aw, and each phase of A is then shared out in proportion to H. So
-// no amount goes negative however small the cell, and a mismatch in total volume travels on.
+// no amount goes below zero, but for rounding, however small the cell, and a mismatch in total
+// volume travels on. Shares are found in single precision; the amounts are added up in double.
 namespace porograph {
 namespace {
 
@@ -22,313 +22,366 @@ double knob(const char* name, double value) {
 /// A node is solved again when its neighbours have changed this share of its volume.
 const float settled_share = knob("SETTLED", 5e-4);
 /// This share of what passes through counts as volume, so that a tiny cell settles too.
-constexpr double throughput_share = 1e-3;
+constexpr float throughput_share = 1e-2F;
 /// Newton's last step is taken on the tangent if it is no longer than this.
-const double first_sweep_step = knob("STEP1", 5e-3);
-const double later_sweep_step = knob("STEP2", 5e-4);
-constexpr int most_iterations = 50;
-constexpr Index prefetch_distance = 6;
+const float first_sweep_step = knob("STEP1", 5e-3);
+const float later_sweep_step = knob("STEP2", 5e-4);
+constexpr float least_step = 1e-6F;
+constexpr int most_iterations = 40;
 
-Phases positive_part(Phases a) {
-  return {std::max(a.water, 0.0), std::max(a.oil, 0.0)};
+using Pair = double __attribute__((vector_size(sizeof(Phases))));
+
+Pair low_pair(Quad values) {
+  return __builtin_convertvector(__builtin_shufflevector(values, values, 0, 1), Pair);
 }
 
-/// A face that only carries the node's own mixture out.
-struct Outlet {
-  Index neighbour;
-  Index edge;
-  double volume;
-  double sign;
+/// One face of each node of a batch, facing outwards.
+struct alignas(sizeof(Lanes)) Row {
+  Mask neighbour;
+  Mask link;
+  Lanes sign;  ///< 1 if the link points outwards.
+  Lanes volume;
+  PhaseLanes moved;
+
+  // Only where the water depends on gravity, capillarity or the neighbour.
+  Lanes pull;       ///< Without the node's own capillary pressure.
+  Lanes permeance;  ///< Transmissibility times duration.
+  PhaseLanes neighbour_mobility;
+  PhaseLanes neighbour_carried;
+  FaceFlux flux;
+  Lanes slope;  ///< Of its water, by the node's saturation.
 };
 
-/// A face whose water also depends on gravity, capillarity or the neighbour.
-struct Exchange {
-  Outlet face;
-  double pull;       ///< Without the node's own capillary pressure.
-  double permeance;  ///< Transmissibility times duration.
-  Phases worth;      ///< The node's reservoir volume for each that leaves the neighbour.
-  Phases neighbour_mobility;
-  WaterFlux water;
-  double slope;
-};
-
+/// The balances of eight nodes that are not neighbours.
 template <bool first_sweep, bool capillary>
-class NodeBalance {
+class Batch {
  public:
-  NodeBalance(Sweep& sweep, Outlet* outlets, Exchange* exchanges, Index place)
-      : sweep_(sweep),
-        index_(sweep.visits[place].node),
-        node_(sweep.nodes[index_]),
-        outlets_(outlets),
-        exchanges_(exchanges),
-        held_(node_.held) {
-    const Phases shrinkage = node_.shrinkage;
-    expansion_ = (1.0 / (shrinkage.water * shrinkage.oil)) * Phases{shrinkage.oil, shrinkage.water};
-    const Sweep::Visit& visit = sweep.visits[place];
-    const Index end = sweep.visits[place + 1].first;
-    for (Index at = first_sweep ? visit.first_later : visit.first; at < end; ++at) {
-      add_face(sweep.faces[at]);
+  /// `rows` is room for twice the most faces: exchanges fill it forwards, outlets backwards.
+  Batch(Sweep& sweep, std::span<Row> rows, Mask places)
+      : sweep_(sweep), rows_(rows), places_(places) {
+    const Sweep::Node* nodes = sweep.nodes.data();
+    const SweepOrder::Visit* visits = sweep.order.visits.data();
+    Mask first_link, end_link, first_earlier, end_earlier;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < lane_count; ++lane) {
+      const Index place = places[lane];
+      held_[lane] = load<Pair>(&nodes[place].held);
+      indices_[lane] = sweep.order.node[place];
+      first_link[lane] = visits[place].first_link;
+      end_link[lane] = visits[place + 1].first_link;
+      first_earlier[lane] = visits[place].first_earlier;
+      end_earlier[lane] = visits[place + 1].first_earlier;
     }
+    const auto fluid = gather_fields([&](int lane) { return &nodes[places[lane]].shrinkage; });
+    shrinkage_ = {fluid[0], fluid[1]};
+    fluidity_ = {fluid[2], fluid[3]};
+    const auto own = gather_fields([&](int lane) { return &nodes[places[lane]].volume; });
+    volume_ = own[0];
+    saturation_ = own[1];
+    guessed_capillary_pressure_ = own[2];
+
+    const auto spare_link = static_cast<Index>(sweep.links.size()) - 1;
+    for (Mask at = first_link; any(at < end_link); at += 1) {
+      const Mask link = at < end_link ? at : spare_link - Mask{};
+      Mask neighbour;
+#pragma GCC unroll 8
+      for (int lane = 0; lane < lane_count; ++lane) neighbour[lane] = sweep.order.later[link[lane]];
+      add_row(neighbour, link, 1.0F);
+    }
+    for (Mask at = first_earlier; !first_sweep && any(at < end_earlier); at += 1) {
+      Mask neighbour = sweep.order.size() - Mask{};
+      Mask link = spare_link - Mask{};
+      for (int lane = 0; lane < lane_count; ++lane) {
+        if (at[lane] >= end_earlier[lane]) continue;
+        neighbour[lane] = sweep.order.earlier[at[lane]].neighbour;
+        link[lane] = sweep.order.earlier[at[lane]].link;
+      }
+      add_row(neighbour, link, -1.0F);
+    }
+    start_ = {gather([&](int lane) { return static_cast<float>(held_[lane][0]); }),
+              gather([&](int lane) { return static_cast<float>(held_[lane][1]); })};
   }
 
+  /// Newton's method inside a bracket, until every lane is near enough for its tangent.
   void solve() {
-    const Phases start = held_ * expansion_;
-    double saturation = node_.saturation;
-    double low = 0.0;
-    double high = 1.0;
-    double step = 0.0;
+    const PhaseLanes expansion = PhaseLanes{all_lanes(1.0F), all_lanes(1.0F)} / shrinkage_;
+    Lanes low{};
+    Lanes high = all_lanes(1.0F);
     for (int iteration = 0;; ++iteration) {
-      const auto [residual, slope] = evaluate(saturation, start);
-      step = slope > 0.0 ? -residual / slope : (residual > 0.0 ? -1.0 : 1.0);
-      if (residual == 0.0 || iteration == most_iterations) step = 0.0;
-      const double fraction = fraction_ + step * fraction_slope_;
-      if (std::abs(step) < (first_sweep ? first_sweep_step : later_sweep_step) &&
-          ((fraction >= 0.0 && fraction <= 1.0) || std::abs(step) < 1e-10)) {
-        break;
-      }
-      (residual > 0.0 ? high : low) = saturation;
-      if (high - low < 1e-12) {
-        step = 0.0;
-        break;
-      }
-      const double next = saturation + step;
-      const bool trusted = next > low && next < high && (iteration < 6 || iteration % 2 == 0);
-      saturation = trusted ? next : 0.5 * (low + high);
+      Lanes slope;
+      const Lanes residual = evaluate(expansion, slope);
+      Lanes step = -residual / max(slope, abs(residual) + negligible * negligible);
+      high = residual > 0.0F ? saturation_ : high;
+      low = residual > 0.0F ? low : saturation_;
+      step = high - low < least_step ? Lanes{} : step;
+      const Lanes change = step * fraction_slope_;
+      const Mask off_tangent = (fraction_.water + change < 0.0F) | (fraction_.oil - change < 0.0F);
+      const Mask far =
+          abs(step) > (off_tangent ? all_lanes(least_step)
+                                   : all_lanes(first_sweep ? first_sweep_step : later_sweep_step));
+      if (!any(far) || iteration == most_iterations) return commit(far ? Lanes{} : step);
+
+      const Lanes next = saturation_ + step;
+      const Mask trusted =
+          (iteration < 6 || iteration % 2 == 0) ? (next > low) & (next < high) : Mask{};
+      saturation_ = far ? (trusted ? next : 0.5F * (low + high)) : saturation_;
     }
-    commit(saturation, step);
   }
 
  private:
-  struct Residual {
-    double value;
-    double slope;
-  };
-
-  void add_face(Sweep::Face face) {
-    const Index edge = face.edge ^ (face.edge >> 31);
-    const double sign = 1 | (face.edge >> 31);
-    const double scale = sign * sweep_.duration;
-    const Outlet outlet{face.neighbour, edge, scale * sweep_.flux[edge], sign};
-    const bool between_cells = edge < std::ssize(sweep_.buoyancy);
-    double pull = between_cells ? scale * sweep_.buoyancy[edge] : 0.0;
-    const bool level = !(capillary && between_cells) && pull == 0.0;
-    if (level && outlet.volume >= 0.0) {
-      if (!first_sweep) held_ += sign * sweep_.moved[edge];
-      outflow_ += outlet.volume;
-      outlets_[outlet_count_++] = outlet;
-      return;
-    }
-    if (!first_sweep) {
-      if (level) return;
-      held_ += sign * sweep_.moved[edge];
-    }
-    const Sweep::Node& neighbour = sweep_.nodes[face.neighbour];
-    Exchange& exchange = exchanges_[exchange_count_++];
-    exchange.face = outlet;
-    if (capillary) {
-      exchange.permeance = between_cells ? sweep_.duration * sweep_.transmissibility[edge] : 0.0;
-      pull += exchange.permeance * neighbour.capillary_pressure;
-    }
-    exchange.pull = pull;
-    exchange.worth = Phases(neighbour.carried) * expansion_;
-    exchange.neighbour_mobility = neighbour.mobility;
+  std::span<Row> exchanges() const {
+    return rows_.first(exchange_count_);
+  }
+  std::span<Row> outlets() const {
+    return rows_.last(outlet_count_);
   }
 
-  Residual evaluate(double saturation, Phases available) {
-    point_ = index_ < sweep_.cell_count
-                 ? sweep_.functions->at(index_, saturation)
-                 : SaturationPoint{{{saturation, 1.0 - saturation}}, {{1.0, -1.0}}};
-    const Phases mobility = point_.value.permeability * node_.fluidity;
-    const Phases mobility_slope = point_.slope.permeability * node_.fluidity;
-    const double inverse = 1.0 / (mobility.total() + 1e-100);
-    fraction_ = mobility.water * inverse;
-    fraction_slope_ = (mobility_slope.water - fraction_ * mobility_slope.total()) * inverse;
-
-    const double volume = node_.volume;
-    Phases sent = volume * Phases{saturation, 1.0 - saturation} +
-                  outflow_ * Phases{fraction_, 1.0 - fraction_};
-    const double rise = volume + outflow_ * fraction_slope_;
-    Phases sent_slope{rise, -rise};
-    Phases available_slope;
-    for (Exchange& exchange : std::span(exchanges_, exchange_count_)) {
-      const double own_pull =
-          capillary ? exchange.permeance * point_.value.capillary_pressure : 0.0;
-      const WaterFlux water = water_flux(exchange.face.volume, exchange.pull - own_pull, mobility,
-                                         exchange.neighbour_mobility);
-      const Phases out{water.water_from_a ? 1.0 : 0.0, water.oil_from_a ? 1.0 : 0.0};
-      double slope = (out * water.by_mobility * mobility_slope).total();
-      if (capillary) slope -= water.by_pull * exchange.permeance * point_.slope.capillary_pressure;
-      const Phases flux{water.value, exchange.face.volume - water.value};
-      const Phases in = (Phases{1.0, 1.0} - out) * exchange.worth;
-      sent += out * flux;
-      sent_slope += out * Phases{slope, -slope};
-      available -= in * flux;
-      available_slope -= in * Phases{slope, -slope};
-      exchange.water = water;
-      exchange.slope = slope;
+  void add_row(Mask neighbour, Mask link, float sign) {
+    const auto fields = gather_fields([&](int lane) { return &sweep_.links[link[lane]]; });
+    const Lanes volume = sign * fields[0];
+    Lanes pull = sign * fields[1];
+    const bool exchange = capillary || any((pull != 0.0F) | (volume < 0.0F));
+    Row& row = exchange ? rows_[exchange_count_++] : rows_[rows_.size() - ++outlet_count_];
+    row.neighbour = neighbour;
+    row.link = link;
+    row.sign = all_lanes(sign);
+    row.volume = volume;
+    if (!first_sweep) {
+      row.moved = row.sign * PhaseLanes{fields[2], fields[3]};
+      scatter_fields({row.moved.water, row.moved.oil},
+                     [&](int lane, Quad amount) { held_[lane] += low_pair(amount); });
     }
-    available = positive_part(available);
-    return {sent.water * available.oil - sent.oil * available.water,
-            sent_slope.water * available.oil + sent.water * available_slope.oil -
-                sent_slope.oil * available.water - sent.oil * available_slope.water};
+    if (!exchange) {
+      outflow_ += volume;
+      return;
+    }
+    const auto other =
+        gather_fields([&](int lane) { return &sweep_.nodes[neighbour[lane]].mobility; });
+    row.neighbour_mobility = {other[0], other[1]};
+    row.neighbour_carried = {other[2], other[3]};
+    if (capillary) {
+      row.permeance =
+          sweep_.duration * gather([&](int lane) { return sweep_.transmissibility[link[lane]]; });
+      // Differences are taken from the node's guess, since single precision would lose them.
+      pull += row.permeance *
+              (gather([&](int lane) { return sweep_.nodes[neighbour[lane]].capillary_pressure; }) -
+               guessed_capillary_pressure_);
+    }
+    row.pull = pull;
+  }
+
+  /// Hw Ao - Ho Aw, and its slope.
+  Lanes evaluate(const PhaseLanes& expansion, Lanes& slope) {
+    point_ = sweep_.curves.at(indices_, saturation_);
+    const PhaseLanes mobility = point_.permeability * fluidity_;
+    const PhaseLanes mobility_slope = point_.permeability_slope * fluidity_;
+    const Lanes inverse = 1.0F / (mobility.total() + negligible);
+    fraction_ = inverse * PhaseLanes{mobility.water, mobility.oil + negligible};
+    fraction_slope_ =
+        (fraction_.oil * mobility_slope.water - fraction_.water * mobility_slope.oil) * inverse;
+
+    PhaseLanes sent = volume_ * PhaseLanes{saturation_, 1.0F - saturation_} + outflow_ * fraction_;
+    const Lanes rise = volume_ + outflow_ * fraction_slope_;
+    PhaseLanes sent_slope{rise, -rise};
+    PhaseLanes drawn;
+    PhaseLanes drawn_slope;
+    for (Row& row : exchanges()) {
+      Lanes pull = row.pull;
+      if (capillary)
+        pull -= row.permeance * (point_.capillary_pressure - guessed_capillary_pressure_);
+      const FaceFlux flux = face_flux(row.volume, pull, mobility, row.neighbour_mobility);
+      Lanes water_slope = flux.from_a.choose(flux.water_by_mobility * mobility_slope).total();
+      if (capillary) water_slope -= flux.water_by_pull * row.permeance * point_.capillary_slope;
+      const PhaseLanes flux_slope{water_slope, -water_slope};
+      const PhaseLanes carried_in = flux.from_a.choose({}, row.neighbour_carried);
+      sent += flux.from_a.choose(flux.value);
+      sent_slope += flux.from_a.choose(flux_slope);
+      drawn += carried_in * flux.value;
+      drawn_slope += carried_in * flux_slope;
+      row.flux = flux;
+      row.slope = water_slope;
+    }
+    const PhaseLanes available = positive_part(start_ - drawn) * expansion;
+    const PhaseLanes loss = drawn_slope * expansion;
+    slope = sent_slope.water * available.oil - sent.water * loss.oil -
+            sent_slope.oil * available.water + sent.oil * loss.water;
+    return sent.water * available.oil - sent.oil * available.water;
   }
 
   /// Moves the fluid, with every flux taken `step` along its tangent.
-  void commit(double saturation, double step) {
-    saturation = std::clamp(saturation + step, 0.0, 1.0);
-    const double fraction = std::clamp(fraction_ + step * fraction_slope_, 0.0, 1.0);
-    Phases sent = static_cast<double>(node_.volume) * Phases{saturation, 1.0 - saturation} +
-                  outflow_ * Phases{fraction, 1.0 - fraction};
-    Phases received = held_;
-    for (Exchange& exchange : std::span(exchanges_, exchange_count_)) {
-      const double water = exchange.water.value += step * exchange.slope;
-      const Phases flux{water, exchange.face.volume - water};
+  void commit(Lanes step) {
+    const Lanes saturation = unit_clamp(saturation_ + step);
+    const auto shifted = [&](const PhaseLanes& values, Lanes slope) {
+      return values + step * PhaseLanes{slope, -slope};
+    };
+    const PhaseLanes fraction = positive_part(shifted(fraction_, fraction_slope_));
+    PhaseLanes sent = volume_ * PhaseLanes{saturation, 1.0F - saturation} + outflow_ * fraction;
+    PhaseLanes received = start_;
+    for (Row& row : exchanges()) {
+      const PhaseLanes flux = row.flux.value = shifted(row.flux.value, row.slope);
       sent += positive_part(flux);
-      received += (positive_part(flux) - flux) * sweep_.nodes[exchange.face.neighbour].carried;
+      received += (positive_part(flux) - flux) * row.neighbour_carried;
     }
-    const Phases share = positive_part(received) / (sent + Phases{1e-200, 1e-200});
-
-    const Phases mixture = share * Phases{fraction, 1.0 - fraction};
-    for (const Outlet& outlet : std::span(outlets_, outlet_count_)) {
-      send(outlet, outlet.volume * mixture);
-    }
-    for (const Exchange& exchange : std::span(exchanges_, exchange_count_)) {
-      const Phases flux{exchange.water.value, exchange.face.volume - exchange.water.value};
-      const Phases out = positive_part(flux);
-      send(exchange.face,
-           out * share + (flux - out) * sweep_.nodes[exchange.face.neighbour].carried);
-      if (first_sweep) expose(exchange);
+    const PhaseLanes share =
+        positive_part(received) / (sent + PhaseLanes{all_lanes(negligible), all_lanes(negligible)});
+    for (const Row& row : outlets()) send(row, row.volume * (share * fraction));
+    for (const Row& row : exchanges()) {
+      const PhaseLanes out = positive_part(row.flux.value);
+      send(row, out * share + (row.flux.value - out) * row.neighbour_carried);
+      if (first_sweep) expose(row);
     }
 
-    const Phases mobility =
-        positive_part(point_.value.permeability + step * point_.slope.permeability) *
-        node_.fluidity;
-    const double capillary_pressure =
-        point_.value.capillary_pressure + step * point_.slope.capillary_pressure;
-    const auto slack =
-        static_cast<float>(settled_share * (node_.volume + throughput_share * sent.total()));
+    const PhaseLanes mobility =
+        positive_part(point_.permeability + step * point_.permeability_slope) * fluidity_;
+    const Lanes capillary_pressure = point_.capillary_pressure + step * point_.capillary_slope;
+    const Lanes slack = settled_share * (volume_ + throughput_share * sent.total());
     if (first_sweep) check_guesses(mobility, capillary_pressure, received, slack);
-    const Phases shrinkage = node_.shrinkage;
-    node_.held = held_;
-    node_.saturation = static_cast<float>(saturation);
-    node_.mobility = mobility;
-    node_.capillary_pressure = static_cast<float>(capillary_pressure);
-    node_.carried = Phases{std::clamp(share.water, 0.5 * shrinkage.water, 2.0 * shrinkage.water),
-                           std::clamp(share.oil, 0.5 * shrinkage.oil, 2.0 * shrinkage.oil)};
-    node_.slack = slack;
+    const auto near = [](Lanes value, Lanes nominal) {
+      return min(max(value, 0.5F * nominal), 2.0F * nominal);
+    };
+    Sweep::Node* nodes = sweep_.nodes.data();
+    scatter_fields({mobility.water, mobility.oil, near(share.water, shrinkage_.water),
+                    near(share.oil, shrinkage_.oil)},
+                   [&](int lane, Quad fields) { store(&nodes[places_[lane]].mobility, fields); });
+    scatter_fields({volume_, saturation, capillary_pressure, slack}, [&](int lane, Quad fields) {
+      store(&nodes[places_[lane]].volume, fields);
+      store(&nodes[places_[lane]].held, held_[lane]);
+    });
   }
 
-  void send(const Outlet& face, Phases amount) {
-    Sweep::Node& neighbour = sweep_.nodes[face.neighbour];
-    const Phases change = first_sweep ? amount : amount - face.sign * sweep_.moved[face.edge];
-    sweep_.moved[face.edge] = face.sign * amount;
-    held_ -= amount;
-    neighbour.held += change;
-    if (first_sweep) return;
-    neighbour.slack -= static_cast<float>(0.5 * (std::abs(change.water) + std::abs(change.oil)));
-    if (change != Phases{} &&
-        (neighbour.slack < 0.0F || overdrawn(neighbour.held, neighbour.slack) ||
-         face.neighbour >= sweep_.cell_count)) {
-      sweep_.mark_waiting(face.neighbour);
+  void send(const Row& row, const PhaseLanes& amount) {
+    Sweep::Node* nodes = sweep_.nodes.data();
+    Sweep::Link* links = sweep_.links.data();
+    if (first_sweep) {
+      return scatter_fields({amount.water, amount.oil}, [&](int lane, Quad fields) {
+        std::memcpy(static_cast<void*>(&links[row.link[lane]].moved), &fields, sizeof(FloatPhases));
+        Phases& other = nodes[row.neighbour[lane]].held;
+        store(&other, load<Pair>(&other) + low_pair(fields));
+        held_[lane] -= low_pair(fields);
+      });
+    }
+    for (int lane = 0; lane < lane_count; ++lane) {
+      const Phases now{amount.water[lane], amount.oil[lane]};
+      const Phases change = now - Phases{row.moved.water[lane], row.moved.oil[lane]};
+      const Index place = row.neighbour[lane];
+      Sweep::Node& other = nodes[place];
+      links[row.link[lane]].moved = row.sign[lane] * now;
+      held_[lane] -= Pair{now.water, now.oil};
+      other.held += change;
+      const double size = std::abs(change.water) + std::abs(change.oil);
+      other.slack -= static_cast<float>(0.5 * size);
+      const bool overdrawn = std::min(other.held.water, other.held.oil) < -overdraft * other.slack;
+      if ((other.slack < 0.0F || overdrawn) &&
+          size > rounding * (std::abs(now.water) + std::abs(now.oil))) {
+        sweep_.mark_waiting(place);
+      }
     }
   }
 
-  static bool overdrawn(Phases held, float slack) {
-    return std::min(held.water, held.oil) < -1e-5 * slack;
+  void expose(const Row& row) {
+    const PhaseLanes by_neighbour = row.flux.from_a.choose({}, row.flux.water_by_mobility);
+    scatter_fields({abs(by_neighbour.water), abs(by_neighbour.oil),
+                    capillary ? row.flux.water_by_pull * row.permeance : Lanes{}},
+                   [&](int lane, Quad fields) { sweep_.exposure[row.neighbour[lane]] += fields; });
   }
 
-  void expose(const Exchange& exchange) {
-    Sweep::Exposure& exposure = sweep_.exposure[exchange.face.neighbour];
-    const WaterFlux& water = exchange.water;
-    exposure.mobility.water +=
-        water.water_from_a ? 0.0F : static_cast<float>(std::abs(water.by_mobility.water));
-    exposure.mobility.oil +=
-        water.oil_from_a ? 0.0F : static_cast<float>(std::abs(water.by_mobility.oil));
-    if (capillary)
-      exposure.capillary_pressure += static_cast<float>(water.by_pull * exchange.permeance);
+  /// Asks for a second visit where earlier nodes guessed a node's state too poorly.
+  void check_guesses(const PhaseLanes& mobility, Lanes capillary_pressure,
+                     const PhaseLanes& received, Lanes slack) {
+    const auto exposure = gather_fields([&](int lane) { return &sweep_.exposure[places_[lane]]; });
+    const auto guessed =
+        gather_fields([&](int lane) { return &sweep_.nodes[places_[lane]].mobility; });
+    const Lanes error = exposure[0] * abs(mobility.water - guessed[0]) +
+                        exposure[1] * abs(mobility.oil - guessed[1]) +
+                        exposure[2] * abs(capillary_pressure - guessed_capillary_pressure_);
+    const Mask again = (error > slack) | (min(received.water, received.oil) < -overdraft * slack);
+    if (!any(again)) return;
+    for (int lane = 0; lane < lane_count; ++lane) {
+      if (again[lane] != 0) sweep_.mark_waiting(places_[lane]);
+    }
   }
 
-  /// Asks for a second visit if earlier nodes guessed this one's state too poorly.
-  void check_guesses(Phases mobility, double capillary_pressure, Phases received, float slack) {
-    const Sweep::Exposure exposure = std::exchange(sweep_.exposure[index_], {});
-    const Phases change = (mobility - node_.mobility) * exposure.mobility;
-    double error = std::abs(change.water) + std::abs(change.oil);
-    if (capillary) {
-      error +=
-          exposure.capillary_pressure * std::abs(capillary_pressure - node_.capillary_pressure);
-    }
-    if (error > slack || overdrawn(received, slack)) {
-      sweep_.mark_waiting(index_);
-    }
-  }
+  /// A node may owe this share of its slack, and takes no notice of a change of this share.
+  static constexpr float overdraft = 1e-4F;
+  static constexpr double rounding = 1e-6;
 
   Sweep& sweep_;
-  Index index_;
-  Sweep::Node& node_;
-  Outlet* outlets_;
-  Exchange* exchanges_;
-  std::size_t outlet_count_ = 0;
+  std::span<Row> rows_;
   std::size_t exchange_count_ = 0;
-  Phases held_;
-  Phases expansion_;
-  double outflow_ = 0.0;
-  SaturationPoint point_;
-  double fraction_ = 0.0;
-  double fraction_slope_ = 0.0;
+  std::size_t outlet_count_ = 0;
+  Mask places_;
+  Mask indices_;
+  std::array<Pair, lane_count> held_;
+  PhaseLanes start_;  ///< `held_` with nothing across the batch's rows.
+  PhaseLanes shrinkage_;
+  PhaseLanes fluidity_;
+  Lanes volume_;
+  Lanes outflow_{};  ///< Through outlets, which carry just the node's own mixture.
+  Lanes guessed_capillary_pressure_;
+
+  Lanes saturation_;
+  SaturationLanes point_;
+  PhaseLanes fraction_;
+  Lanes fraction_slope_;
 };
 
-void prefetch(const Sweep& sweep, Index place) {
-  const Sweep::Visit& visit = sweep.visits[place];
-  for (Index at = visit.first_later; at < sweep.visits[place + 1].first; ++at) {
-    const auto [neighbour, signed_edge] = sweep.faces[at];
-    const Index edge = signed_edge ^ (signed_edge >> 31);
-    __builtin_prefetch(&sweep.nodes[neighbour]);
-    __builtin_prefetch(&sweep.flux[edge]);
-    __builtin_prefetch(&sweep.moved[edge]);
-    __builtin_prefetch(sweep.buoyancy.data() + edge);
-  }
-}
-
 template <bool capillary>
-POROGRAPH_KERNEL void first_sweep(Sweep& sweep, Outlet* outlets, Exchange* exchanges) {
-  const auto count = static_cast<Index>(sweep.nodes.size());
-  const Index prefetched = count > 100000 ? count - prefetch_distance : 0;
-  for (Index place = 0; place < count; ++place) {
-    if (place < prefetched) prefetch(sweep, place + prefetch_distance);
-    NodeBalance<true, capillary>(sweep, outlets, exchanges, place).solve();
-  }
-}
-
-template <bool capillary>
-POROGRAPH_KERNEL Index later_sweep(Sweep& sweep, Outlet* outlets, Exchange* exchanges) {
-  Index count = 0;
-  for (std::size_t word = 0; word < sweep.waiting.size(); ++word) {
-    // Earlier places that come to wait are left for the next sweep.
-    for (std::uint64_t ahead = ~std::uint64_t{0}; (sweep.waiting[word] & ahead) != 0; ++count) {
-      const int bit = std::countr_zero(sweep.waiting[word] & ahead);
-      sweep.waiting[word] &= ~(std::uint64_t{1} << bit);
-      ahead = ~std::uint64_t{1} << bit;
-      NodeBalance<false, capillary>(sweep, outlets, exchanges, static_cast<Index>(64 * word) + bit)
-          .solve();
+POROGRAPH_KERNEL void first_sweep(Sweep& sweep, std::span<Row> rows) {
+  const std::vector<Index>& levels = sweep.order.level_start;
+  const Mask spare = sweep.order.size() - Mask{};
+  for (std::size_t level = 1; level < levels.size(); ++level) {
+    for (Index first = levels[level - 1]; first < levels[level]; first += lane_count) {
+      const Mask places = first + Mask{0, 1, 2, 3, 4, 5, 6, 7};
+      Batch<true, capillary>(sweep, rows, places < levels[level] ? places : spare).solve();
     }
   }
+}
+
+/// The first place from `place` on that waits, or else the spare one.
+Index next_waiting(const Sweep& sweep, Index place) {
+  std::size_t word = place / 64;
+  std::uint64_t bits = sweep.waiting[word] & ~std::uint64_t{0} << place % 64;
+  while (bits == 0) bits = sweep.waiting[++word];
+  return static_cast<Index>(64 * word) + std::countr_zero(bits);
+}
+
+template <bool capillary>
+POROGRAPH_KERNEL Index later_sweep(Sweep& sweep, std::span<Row> rows) {
+  const Index spare = sweep.order.size();
+  sweep.mark_waiting(spare);
+  auto level_end = sweep.order.level_start.begin();
+  Index count = 0;
+  for (Index place = next_waiting(sweep, 0); place < spare;) {
+    while (*level_end <= place) ++level_end;
+    Mask places = spare - Mask{};
+    Index last = place;
+    for (int lane = 0; lane < lane_count && place < *level_end; ++lane, ++count) {
+      sweep.waiting[place / 64] &= ~(std::uint64_t{1} << place % 64);
+      places[lane] = last = place;
+      place = next_waiting(sweep, place);
+    }
+    Batch<false, capillary>(sweep, rows, places).solve();
+    place = next_waiting(sweep, last);
+  }
   return count;
+}
+
+std::span<Row> rows_for(const Sweep& sweep) {
+  thread_local std::vector<Row> rows;
+  rows.resize(std::max<std::size_t>(rows.size(), 2 * sweep.order.most_faces));
+  return rows;
 }
 
 }  // namespace
 
 void Sweep::solve_all() {
-  std::vector<Outlet> outlets(most_faces);
-  std::vector<Exchange> exchanges(most_faces);
-  capillary ? first_sweep<true>(*this, outlets.data(), exchanges.data())
-            : first_sweep<false>(*this, outlets.data(), exchanges.data());
+  transmissibility.empty() ? first_sweep<false>(*this, rows_for(*this))
+                           : first_sweep<true>(*this, rows_for(*this));
 }
 
 Index Sweep::solve_waiting() {
-  std::vector<Outlet> outlets(most_faces);
-  std::vector<Exchange> exchanges(most_faces);
-  return capillary ? later_sweep<true>(*this, outlets.data(), exchanges.data())
-                   : later_sweep<false>(*this, outlets.data(), exchanges.data());
+  return transmissibility.empty() ? later_sweep<false>(*this, rows_for(*this))
+                                  : later_sweep<true>(*this, rows_for(*this));
 }
 
 }  // namespace porograph

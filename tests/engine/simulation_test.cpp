@@ -35,8 +35,10 @@ State simulate(const Case& model, const SimulationOptions& options = {}) {
   EXPECT_LE(worst.relative_bound, options.tolerance);
   EXPECT_LE(worst.continuity_defect, 1e-12);
   EXPECT_LE(worst.oil_balance, 1e-10);
+  double least = 0.0;
   for (const Phases held : simulation.state().in_place)
-    EXPECT_GE(std::min(held.water, held.oil), -1e-6);
+    least = std::min({least, held.water, held.oil});
+  EXPECT_GE(least, -1e-6 * model.grid.pore_volume[0]);  // Shares are in single precision.
   return simulation.state();
 }
 

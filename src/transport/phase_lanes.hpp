@@ -1,0 +1,129 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "case/saturation_functions.hpp"
+#include "core/lanes.hpp"
+
+namespace porograph {
+
+/// Phases in single precision, for values that only decide shares.
+struct FloatPhases {
+  float water = 0.0F;
+  float oil = 0.0F;
+
+  FloatPhases() = default;
+  FloatPhases(Phases values)
+      : water(static_cast<float>(values.water)), oil(static_cast<float>(values.oil)) {}
+  operator Phases() const { return {water, oil}; }
+};
+
+/// Phases for eight cells or faces at once.
+struct PhaseLanes {
+  Lanes water{};
+  Lanes oil{};
+
+  Lanes total() const { return water + oil; }
+  PhaseLanes& operator+=(const PhaseLanes& other) { return *this = *this + other; }
+  friend PhaseLanes operator+(const PhaseLanes& a, const PhaseLanes& b) {
+    return {a.water + b.water, a.oil + b.oil};
+  }
+  friend PhaseLanes operator-(const PhaseLanes& a, const PhaseLanes& b) {
+    return {a.water - b.water, a.oil - b.oil};
+  }
+  friend PhaseLanes operator*(const PhaseLanes& a, const PhaseLanes& b) {
+    return {a.water * b.water, a.oil * b.oil};
+  }
+  friend PhaseLanes operator/(const PhaseLanes& a, const PhaseLanes& b) {
+    return {a.water / b.water, a.oil / b.oil};
+  }
+  friend PhaseLanes operator*(Lanes factor, const PhaseLanes& a) {
+    return {factor * a.water, factor * a.oil};
+  }
+};
+
+inline PhaseLanes positive_part(const PhaseLanes& a) {
+  return {positive_part(a.water), positive_part(a.oil)};
+}
+
+/// Which of two values each phase takes.
+struct PhaseMask {
+  Mask water;
+  Mask oil;
+
+  PhaseLanes choose(const PhaseLanes& yes, const PhaseLanes& no = {}) const {
+    return {water ? yes.water : no.water, oil ? yes.oil : no.oil};
+  }
+};
+
+struct SaturationLanes {
+  PhaseLanes permeability;
+  Lanes capillary_pressure;
+  PhaseLanes permeability_slope;
+  Lanes capillary_slope;
+};
+
+/// A case's saturation functions in single precision, for eight nodes at once. Nodes past the cells
+/// are junctions, whose curves are straight.
+class SaturationCurves {
+ public:
+  /// Keeps a view of `functions`.
+  SaturationCurves(const SaturationFunctions& functions, Index cell_count);
+
+  /// For saturations within 0 to 1.
+  SaturationLanes at(Mask nodes, Lanes saturation) const {
+    const bool plain = functions_->region.empty() && functions_->scaling.empty();
+    const Mask bins = __builtin_convertvector(saturation * SaturationTable::bins, Mask);
+    std::array<const Segment*, lane_count> found;
+    std::array<Segment, lane_count> spare;
+    if (plain && !any(nodes >= cell_count_)) {
+      const SaturationTable& table = functions_->tables.front();
+#pragma GCC unroll 8
+      for (int lane = 0; lane < lane_count; ++lane) {
+        found[lane] =
+            find(segments_.front().data() + table.first_segment(bins[lane]), saturation[lane]);
+      }
+    } else {
+      for (int lane = 0; lane < lane_count; ++lane)
+        found[lane] = find(nodes[lane], saturation[lane], spare[lane]);
+    }
+    const auto [start, water, oil, capillary] =
+        gather_fields([&](int lane) { return &found[lane]->value; });
+    const auto [end, water_slope, oil_slope, capillary_slope] =
+        gather_fields([&](int lane) { return &found[lane]->slope; });
+    const Lanes x = saturation - start;
+    return {positive_part(PhaseLanes{water + x * water_slope, oil + x * oil_slope}),
+            capillary + x * capillary_slope,
+            {water_slope, oil_slope},
+            capillary_slope};
+  }
+
+ private:
+  struct Segment {
+    Quad value;  ///< Its start, and the three curves there.
+    Quad slope;  ///< Its end, and their slopes.
+  };
+
+  static Segment segment(double start, double end, const SaturationPoint& point);
+  static const Segment* find(const Segment* segment, float saturation) {
+    while (saturation >= segment->slope[0]) ++segment;
+    return segment;
+  }
+  const Segment* find(Index node, float saturation, Segment& spare) const {
+    if (node >= cell_count_) return &straight_;
+    if (!functions_->scaling.empty())
+      return &(spare = segment(saturation, 2.0, functions_->at(node, saturation)));
+    const std::size_t region = functions_->region.empty() ? 0 : functions_->region[node];
+    const auto bin = static_cast<int>(saturation * SaturationTable::bins);
+    return find(segments_[region].data() + functions_->tables[region].first_segment(bin),
+                saturation);
+  }
+
+  const SaturationFunctions* functions_;
+  Index cell_count_;
+  std::vector<std::vector<Segment>> segments_;
+  Segment straight_{{0.0F, 0.0F, 1.0F, 0.0F}, {2.0F, 1.0F, -1.0F, 0.0F}};
+};
+
+}  // namespace porograph

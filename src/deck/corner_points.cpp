@@ -55,13 +55,6 @@ bool lies_above(const Band& upper, const Band& lower) {
 
 }  // namespace
 
-Point Hexahedron::face_centre(int axis, int side) const {
-  const int first = side << axis;
-  const int u = 1 << (axis + 1) % 3;
-  const int v = 1 << (axis + 2) % 3;
-  return 0.25 * (corners[first] + corners[first + u] + corners[first + v] + corners[first + u + v]);
-}
-
 Point Hexahedron::bottom_area() const {
   return 0.5 * cross(corners[7] - corners[4], corners[6] - corners[5]);
 }
@@ -87,18 +80,9 @@ CornerPoints::CornerPoints(Ijk size, std::span<const double> pillars,
   if (depth({0, 0, size[2] - 1}, 4) < depth({0, 0, 0}, 0)) downwards_ = -1.0;
 }
 
-double CornerPoints::depth(Ijk cell, int corner) const {
-  const std::size_t layer = 2 * cell[2] + (corner >> 2);
-  const std::size_t row = 2 * (size_[1] * layer + cell[1]) + (corner >> 1 & 1);
-  return depths_[2 * (size_[0] * row + cell[0]) + (corner & 1)];
-}
-
-const CornerPoints::Pillar& CornerPoints::pillar(Ijk cell, int corner) const {
-  return pillars_[cell[0] + (corner & 1) + (size_[0] + 1) * (cell[1] + (corner >> 1 & 1))];
-}
-
 Hexahedron CornerPoints::cell(Ijk cell) const {
   Hexahedron shape;
+#pragma GCC unroll 8
   for (int corner = 0; corner < 8; ++corner) {
     shape.corners[corner] = pillar(cell, corner).at(depth(cell, corner));
   }

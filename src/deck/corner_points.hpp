@@ -31,7 +31,15 @@ struct Hexahedron {
 
   Point centre() const { return 0.5 * (face_centre(2, 0) + face_centre(2, 1)); }
   /// The mean of the four corners at the low (0) or high (1) end of an axis.
-  Point face_centre(int axis, int side) const;
+  Point face_centre(int axis, int side) const {
+    const int first = side << axis;
+    const int u = 1 << (axis + 1) % 3;
+    const int v = 1 << (axis + 2) % 3;
+    return 0.25 *
+           (corners[first] + corners[first + u] + corners[first + v] + corners[first + u + v]);
+  }
+  /// From the centre of the face at the low end of an axis to that at the high end.
+  Point span(int axis) const { return face_centre(axis, 1) - face_centre(axis, 0); }
   /// The area vector of the face at the high end of k.
   Point bottom_area() const;
   /// Of the trilinear cell.
@@ -66,8 +74,15 @@ class CornerPoints {
     }
   };
 
-  double depth(Ijk cell, int corner) const;
-  const Pillar& pillar(Ijk cell, int corner) const;
+  double depth(Ijk cell, int corner) const {
+    const std::size_t layer = 2 * cell[2] + (corner >> 2);
+    const std::size_t row = 2 * (size_[1] * layer + cell[1]) + (corner >> 1 & 1);
+    return depths_[2 * (size_[0] * row + cell[0]) + (corner & 1)];
+  }
+
+  const Pillar& pillar(Ijk cell, int corner) const {
+    return pillars_[cell[0] + (corner & 1) + (size_[0] + 1) * (cell[1] + (corner >> 1 & 1))];
+  }
 
   Ijk size_;
   std::vector<Pillar> pillars_;

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "case/case.hpp"
-#include "core/function_ref.hpp"
 
 namespace porograph {
 
@@ -31,16 +30,6 @@ struct GridDescription {
   std::vector<CellField> properties;  ///< PERMX, NTG and the like.
   std::vector<RegionField> regions;   ///< FIPNUM, SATNUM and the like.
 };
-
-/// The positive direction in which a face leaves its `from` cell, as result files see it.
-enum class FaceKind : std::uint8_t { i, j, k, non_neighbour };
-std::vector<FaceKind> face_kinds(const Grid& grid);
-
-/// A value for each face, as fields along i, j and k and, if there are any non-neighbour
-/// connections, a list for those.
-std::vector<CellField> face_fields(const Grid& grid, std::span<const FaceKind> kinds,
-                                   const std::array<std::string, 4>& names,
-                                   FunctionRef<double(std::size_t)> value);
 
 /// Writes NAME.EGRID and NAME.INIT in `folder`, for a case with a Cartesian layout. `extra` fields
 /// go to the INIT file.

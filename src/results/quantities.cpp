@@ -70,16 +70,6 @@ void add_flow(WellFlow& sum, const WellFlow& part, double weight) {
   }
 }
 
-void Contents::add(const State& state, Index cell) {
-  const double volume = state.pore_volume[cell];
-  const double water = volume * state.saturation[cell];
-  in_place += state.in_place[cell];
-  pore_volume += volume;
-  water_volume += water;
-  pressure_by_volume += volume * state.pressure[cell];
-  pressure_by_oil += (volume - water) * state.pressure[cell];
-}
-
 SummaryUnits::SummaryUnits(const UnitSystem& units) {
   const bool field = unit_code(units) == 2;
   liquid = {field ? "STB" : "SM3", units.surface_volume.size};

@@ -30,7 +30,15 @@ struct Contents {
   double pressure_by_oil = 0.0;
   double initial_oil = 0.0;
 
-  void add(const State& state, Index cell);
+  void add(const State& state, Index cell) {
+    const double volume = state.pore_volume[cell];
+    const double water = volume * state.saturation[cell];
+    in_place += state.in_place[cell];
+    pore_volume += volume;
+    water_volume += water;
+    pressure_by_volume += volume * state.pressure[cell];
+    pressure_by_oil += (volume - water) * state.pressure[cell];
+  }
 };
 
 template <class Source>

@@ -154,26 +154,25 @@ std::vector<CellField> solution_fields(const Case& model, const State& state) {
   return fields;
 }
 
-std::vector<CellField> flux_fields(const Case& model, const State& state,
+std::vector<CellField> flux_fields(const Case& model, const FaceLayout& layout, const State& state,
                                    std::span<const Phases> face_rates, bool reservoir) {
-  const std::vector<FaceKind> kinds = face_kinds(model.grid);
   const double unit =
       (reservoir ? model.units.reservoir_volume : model.units.surface_volume).size / units::day;
+  std::vector<double> scale(model.grid.cell_count(), 1.0 / unit);
   std::vector<CellField> fields;
   for (const bool water : {false, true}) {
-    const auto rate = [&](std::size_t face) {
-      const double surface = water ? face_rates[face].water : face_rates[face].oil;
-      if (!reservoir) return surface / unit;
-      const Index upstream =
-          surface > 0.0 ? model.grid.faces[face].from : model.grid.faces[face].to;
-      const PvtRegion& pvt = model.pvt_of(upstream);
-      return surface /
-             ((water ? pvt.water : pvt.oil).at(state.pressure[upstream]).shrinkage * unit);
+    for (Index cell = 0; cell < model.grid.cell_count() && reservoir; ++cell) {
+      const PvtRegion& pvt = model.pvt_of(cell);
+      scale[cell] = 1.0 / ((water ? pvt.water : pvt.oil).at(state.pressure[cell]).shrinkage * unit);
+    }
+    const auto rate = [&, phase = water ? &Phases::water : &Phases::oil](std::size_t face) {
+      const double surface = face_rates[face].*phase;
+      const std::array ends{model.grid.faces[face].to, model.grid.faces[face].from};
+      return surface * scale[ends[surface > 0.0]];
     };
     const std::string stem = std::string(reservoir ? "FLR" : "FLO") + (water ? "WAT" : "OIL");
-    std::ranges::move(
-        face_fields(model.grid, kinds, {stem + "I+", stem + "J+", stem + "K+", stem + "N+"}, rate),
-        std::back_inserter(fields));
+    std::ranges::move(layout.fields({stem + "I+", stem + "J+", stem + "K+", stem + "N+"}, rate),
+                      std::back_inserter(fields));
   }
   return fields;
 }

@@ -5,7 +5,7 @@
 
 #include "engine/state.hpp"
 #include "results/eclipse_file.hpp"
-#include "results/grid_files.hpp"
+#include "results/face_layout.hpp"
 
 namespace porograph {
 
@@ -30,7 +30,7 @@ std::vector<CellField> solution_fields(const Case& model, const State& state);
 
 /// FLOWATI+ and its kin from the surface rates through the faces; with `reservoir`, FLRWATI+ and
 /// its kin. Those that end in N+ have a value for each non-neighbour connection.
-std::vector<CellField> flux_fields(const Case& model, const State& state,
+std::vector<CellField> flux_fields(const Case& model, const FaceLayout& layout, const State& state,
                                    std::span<const Phases> face_rates, bool reservoir);
 
 }  // namespace porograph

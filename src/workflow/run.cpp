@@ -33,20 +33,23 @@ class Output {
         simulation_(simulation),
         requests_(deck.requests.restart) {
     if (options.report) page_.emplace(simulation);
-if (deck.description.pillars.empty()) return;
+    if (deck.description.pillars.empty()) return;
     write_grid_files(folder_.path(), *deck.model, deck.description);
     if (!requests_.empty()) restart_.emplace(folder_.path(), *deck.model);
     write_restart();
   }
 
-  void record() { write_restart(); if (page_) page_->record(); }
+  void record() {
+    write_restart();
+    if (page_) page_->record();
+  }
 
   void write(const Summary& summary) {
     if (restart_) restart_->close();
     write_summary_files(folder_.path(), simulation_.model(), summary);
     folder_.write("summary.csv", summary_table(summary));
     folder_.write("steps.csv", steps_table(simulation_.steps()));
-if (page_) folder_.write("report.html", page_->html());
+    if (page_) folder_.write("report.html", page_->html());
   }
 
   /// The print file says that a run is whole, so it goes first and comes back last, and nothing is
@@ -60,7 +63,7 @@ if (page_) folder_.write("report.html", page_->html());
       std::filesystem::remove(destination_ / (name + ending), ignored);
     }
     if (!page_) std::filesystem::remove(destination_ / "report.html", ignored);
-folder_.commit(name + ".PRT");
+    folder_.commit(name + ".PRT");
   }
 
  private:
@@ -73,7 +76,8 @@ folder_.commit(name + ".PRT");
     for (const bool reservoir : {false, true}) {
       if (!(reservoir ? requests_[report].reservoir_flows : requests_[report].surface_flows))
         continue;
-      std::ranges::move(flux_fields(model, state, simulation_.face_rates(), reservoir),
+      if (!faces_) faces_.emplace(model.grid);
+      std::ranges::move(flux_fields(model, *faces_, state, simulation_.face_rates(), reservoir),
                         std::back_inserter(fields));
     }
     restart_->write(report, fields, state.wells);
@@ -84,7 +88,8 @@ folder_.commit(name + ".PRT");
   const Simulation& simulation_;
   std::vector<RestartRequest> requests_;
   std::optional<RestartFile> restart_;
-std::optional<ForecastReport> page_;
+  std::optional<FaceLayout> faces_;
+  std::optional<ForecastReport> page_;
 };
 
 const Deck& runnable(const Deck& deck) {

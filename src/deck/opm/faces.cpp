@@ -90,8 +90,8 @@ class Connector {
     const auto link = [&](Ijk neighbour, int axis, Point area) {
       const Index other = reservoir_.cell_at[geometry_.index(neighbour)];
       if (other == no_index) return;
-      const double near = half(cell, shape, axis, 1, area);
-      const double far = half(other, geometry_.cell(neighbour), axis, 0, area);
+      const double near = half(cell, shape, axis, area);
+      const double far = half(other, geometry_.cell(neighbour), axis, area);
       const double both = near > 1e-30 && far > 1e-30 ? near * far / (near + far) : 0.0;
       links.emplace_back(cell, other, both * multiplier(ijk, neighbour, axis));
     };
@@ -104,8 +104,8 @@ class Connector {
   }
 
  private:
-  double half(Index cell, const Hexahedron& shape, int axis, int side, Point area) const {
-    const Point reach = 0.5 * (shape.face_centre(axis, side) - shape.face_centre(axis, 1 - side));
+  double half(Index cell, const Hexahedron& shape, int axis, Point area) const {
+    const Point reach = 0.5 * shape.span(axis);
     const double net = axis < 2 && !net_share_.empty() ? net_share_[cell] : 1.0;
     return permeability_[axis][cell] * net * std::abs(dot(area, reach)) / dot(reach, reach);
   }

@@ -190,7 +190,7 @@ GridDescription describe_grid(const Reservoir& reservoir, const UnitSystem& unit
   for (Index cell = 0; cell < reservoir.cell_count(); ++cell) {
     const Hexahedron shape = reservoir.geometry.cell(reservoir.ijk(cell));
     for (int axis = 0; axis < 3; ++axis) {
-      const Point run = shape.face_centre(axis, 1) - shape.face_centre(axis, 0);
+      const Point run = shape.span(axis);
       const double length = axis == 2 ? std::abs(run.z) : std::sqrt(run.x * run.x + run.y * run.y);
       description.properties[axis].values[cell] = length / units.length.size;
     }

@@ -31,6 +31,9 @@ struct GridDescription {
   std::vector<RegionField> regions;   ///< FIPNUM, SATNUM and the like.
 };
 
+/// The positive direction in which a face leaves its `from` cell, as result files see it.
+enum class FaceKind : std::uint8_t { i, j, k, non_neighbour };
+
 /// Writes NAME.EGRID and NAME.INIT in `folder`, for a case with a Cartesian layout. `extra` fields
 /// go to the INIT file.
 void write_grid_files(const std::filesystem::path& folder, const Case& model,

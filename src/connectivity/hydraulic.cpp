@@ -1,11 +1,10 @@
 #include "connectivity/hydraulic.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <utility>
 
-#include "core/parallel.hpp"
+#include "solver/many_loads.hpp"
 #include "solver/pressure_solver.hpp"
 
 // With producers fixed at zero, the share is q_a' A^-1 g_b: q_a is a unit rate at injector a, and
@@ -14,25 +13,6 @@
 // load's norm in A^-1.
 namespace porograph::connectivity {
 namespace {
-
-struct Load {
-  std::vector<std::pair<Index, double>> entries;
-
-  double total() const {
-    double sum = 0.0;
-    for (const auto& [node, value] : entries) sum += value;
-    return sum;
-  }
-  double times(std::span<const double> pressure) const {
-    double sum = 0.0;
-    for (const auto& [node, value] : entries) sum += value * pressure[node];
-    return sum;
-  }
-  void write(std::span<double> source) const {
-    std::ranges::fill(source, 0.0);
-    for (const auto& [node, value] : entries) source[node] += value;
-  }
-};
 
 /// Whether an open path joins each node to a producer.
 std::vector<char> drained_nodes(const PressureSystem& system, const Wells& wells) {
@@ -110,39 +90,6 @@ std::vector<double> injector_norms(PressureSystem& held, std::span<const Load> l
     norms.push_back(std::sqrt(balancer.energy(source)));
   }
   return norms;
-}
-
-using Taker = FunctionRef<void(std::size_t load, std::span<const double> pressure, double bound)>;
-
-/// Solves for loads to an absolute bound, until `next` has passed the last. Returns the iterations.
-int solve_in_turn(PressureSystem& held, std::span<const Load> loads, double bound,
-                  std::atomic<std::size_t>& next, Taker take) {
-  constexpr double rough = 0.3;  // Enough to learn the flux norm that tolerances are relative to.
-  PressureSolver solver;
-  int iterations = 0;
-  for (std::size_t n = next++; n < loads.size(); n = next++) {
-    loads[n].write(held.source);
-    const PressureSolution& solution = solver.solve_again(held, rough);
-    for (iterations += solution.iterations; solution.certificate.bound > bound;
-         iterations += solution.iterations) {
-      solver.solve_again(held, 0.9 * bound / solution.certificate.flux_norm, solution.pressure);
-    }
-    take(n, solution.pressure, solution.certificate.bound);
-  }
-  return iterations;
-}
-
-/// A large graph gives threads to each solve; a small one gives each thread a solver of its own.
-int solve_loads(PressureSystem& held, std::span<const Load> loads, double bound, Taker take) {
-  constexpr Index large = 300'000;
-  std::atomic<std::size_t> next = 0;
-  if (held.node_count() > large) return solve_in_turn(held, loads, bound, next, take);
-  std::atomic<int> iterations = 0;
-  parallel_for(std::min<std::size_t>(thread_count(), loads.size()), [&](std::size_t) {
-    PressureSystem own = held;
-    iterations += solve_in_turn(own, loads, bound, next, take);
-  });
-  return iterations;
 }
 
 /// The exact shares are not negative and sum to 1. Ours are scaled to that too, and their bounds

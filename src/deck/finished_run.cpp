@@ -9,6 +9,7 @@
 #include <opm/output/eclipse/VectorItems/intehead.hpp>
 #include <opm/output/eclipse/VectorItems/well.hpp>
 
+#include "core/error.hpp"
 #include "deck/finished_run_fluids.hpp"
 #include "deck/finished_run_grid.hpp"
 #include "solver/pressure_solver.hpp"
@@ -38,6 +39,25 @@ fs::path beside(fs::path path, std::string kind) {
     for (char& letter : kind) letter = static_cast<char>(std::tolower(letter));
   }
   return path.replace_extension(kind);
+}
+
+/// Each date of CASE.UNRST, or else of CASE.X0000 and its successors, twice: one to keep with
+/// nothing loaded, and one to read the headers from.
+std::vector<std::pair<ResultArrays, ResultArrays>> restart_dates(const fs::path& path) {
+  std::vector<std::pair<ResultArrays, ResultArrays>> dates;
+  const fs::path unified = beside(path, "UNRST");
+  for (int report = 0; report <= 9999 && !fs::exists(unified); ++report) {
+    const fs::path single = fs::path(path).replace_extension(fmt::format("X{:04}", report));
+    if (!fs::exists(single)) continue;
+    const ResultArrays date(single);
+    dates.emplace_back(date, date.fresh());
+  }
+  if (!dates.empty()) return dates;
+  const ResultArrays all(unified);
+  const std::vector<ResultArrays> read = all.fresh().split_at("SEQNUM");
+  for (const ResultArrays& date : all.split_at("SEQNUM"))
+    dates.emplace_back(date, read[dates.size()]);
+  return dates;
 }
 
 UnitSystem stored_units(const ResultArrays& init) {
@@ -156,26 +176,22 @@ class FinishedRun::Implementation {
     model_->start = stored_start(init_);
     model_->grid = std::move(stored_.grid);
 
-    const ResultArrays restart(beside(path, "UNRST"));
-    const ResultArrays headers = restart.fresh();
-    const std::vector<ResultArrays> all = restart.split_at("SEQNUM");
-    const std::vector<ResultArrays> scanned = headers.split_at("SEQNUM");
-    for (std::size_t n = 0; n < all.size(); ++n) {
-      const double time = scanned[n].numbers("DOUBHEAD", 1)[0] * units::day;
-      if (time <= 0.0 || !all[n].has("XCON")) continue;
-      dates_.push_back(all[n]);
+    for (const auto& [untouched, date] : restart_dates(path)) {
+      const double time = date.numbers("DOUBHEAD", 1)[0] * units::day;
+      if (time <= 0.0 || !date.has("XCON")) continue;
+      dates_.push_back(untouched);
       model_->schedule.periods.emplace_back().end = time;
       std::vector<std::string>& known = model_->schedule.well_names;
       std::vector<Index>& numbers = well_numbers_.emplace_back();
-      for (const std::string& name : well_names(scanned[n])) {
+      for (const std::string& name : well_names(date)) {
         numbers.push_back(static_cast<Index>(std::ranges::find(known, name) - known.begin()));
         if (numbers.back() == std::ssize(known)) known.push_back(name);
       }
     }
     if (dates_.empty()) {
-      restart.fail(
-          "no date after the start has the wells' completion rates (XCON). Ask for "
-          "restart dates with RPTRST BASIC=2, without NORST=2");
+      throw InputError(beside(path, "UNRST").string() +
+                       ": no date after the start has the wells' completion rates (XCON). Ask for "
+                       "restart dates with RPTRST BASIC=2, without NORST=2");
     }
     if (!has_fluid_tables(init_)) {
       monitor.warn("the INIT file has no fluid tables, so every cell is given the same mobility");

@@ -14,7 +14,7 @@ ResultArrays::ResultArrays(const std::filesystem::path& path) : path_(path) {
   if (!std::filesystem::is_regular_file(path)) {
     fail(
         "no such file. A finished run needs its EGRID, INIT and UNRST files side by side; the "
-        "keywords INIT, UNIFOUT and RPTRST ask the simulator for them");
+        "keywords INIT and RPTRST ask the simulator for them");
   }
   auto types = std::make_shared<std::vector<int>>();
   try {

@@ -34,9 +34,10 @@ CellFiles::CellFiles(const std::filesystem::path& folder, const Case& model,
   if (!model.grid.layout || description.pillars.empty()) return;
   write_grid_files(folder, model, description);
   restart_.emplace(folder, model);
+  // Never the name of the run itself, whose files may stand in the same folder.
+  const std::string name = model.name == "CONNECTIVITY" ? "CONNECTIVITY2" : "CONNECTIVITY";
   for (const char* kind : {".EGRID", ".INIT", ".UNRST"}) {
-    std::filesystem::rename(folder / (model.name + kind),
-                            folder / (std::string("CONNECTIVITY") + kind));
+    std::filesystem::rename(folder / (model.name + kind), folder / (name + kind));
   }
 }
 

@@ -125,14 +125,21 @@ Table rankings_table(const Connectivity& result) {
   Table table{.header = {"date", "injector", "horizon_pvi", "unrecovered", "rank_correlation",
                          "strongest_hydraulic", "strongest_tracer", "agree"}};
   for (const DateConnectivity& date : result.dates) {
-    if (!date.tracer) continue;
-    for (const auto& horizon : date.tracer->horizons) {
-      for (std::size_t a = 0; a < date.injectors.size(); ++a) {
-        const Ranking ranking = compare_rankings(date, a, horizon.share);
-        table.rows.push_back({date.date, date.injectors[a].name, horizon.pore_volumes,
-                              horizon.unrecovered[a], ranking.correlation, ranking.by_pressure,
-                              ranking.by_fluid, ranking.agree});
+    const auto add = [&](std::size_t a, double horizon, double unrecovered, const Pairs& shares) {
+      const Ranking ranking = compare_rankings(date, a, shares);
+      table.rows.push_back({date.date, date.injectors[a].name, horizon, unrecovered,
+                            ranking.correlation, ranking.by_pressure, ranking.by_fluid,
+                            ranking.agree});
+    };
+    const Pairs steady = date.steady ? date.steady->rate.row_shares() : Pairs();
+    for (std::size_t a = 0; a < date.injectors.size(); ++a) {
+      if (date.tracer) {
+        for (const auto& [horizon, shares, unrecovered] : date.tracer->horizons)
+          add(a, horizon, unrecovered[a], shares);
       }
+      if (!date.steady) continue;
+      add(a, undefined, 1.0 - ratio(date.steady->rate.row_sum(a), date.steady->injectors.rate[a]),
+          steady);
     }
   }
   return table;

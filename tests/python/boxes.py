@@ -11,8 +11,8 @@ def listed(values):
     return "\n".join(map(str, np.ravel(values)))
 
 
-def box_deck(path, shape, wells, controls, permeability=100, grid="", steps="2*10", oil=1.0):
-    """Writes cubes of rock in which water and oil are equally dense and, by default, mobile.
+def box_deck(path, shape, wells, controls, permeability=100, grid=""):
+    """Writes cubes of rock in which water and oil are equally dense and equally mobile.
 
     `shape` is nx, ny, nz and `wells` maps a name to i, j, k1, k2. Connection factors are 5.
     """
@@ -56,7 +56,7 @@ PROPS
 DENSITY
 1000 1000 1 /
 PVCDO
-200 1 1e-12 {oil} 0 /
+200 1 1e-12 1 0 /
 PVTW
 200 1 1e-12 1 0 /
 ROCK
@@ -83,7 +83,7 @@ COMPDAT
 /
 {controls}
 TSTEP
-{steps} /
+2*10 /
 END
 """)
     return path

@@ -94,8 +94,9 @@ report::Table members_table(const Results& results) {
   for (const auto& [name, error, seconds, worst_bound] : results.members) {
     table.rows.push_back({name, worst_bound, seconds, error.empty() ? "done" : "failed: " + error});
   }
-  std::ranges::stable_partition(
-      table.rows, [](const auto& row) { return std::isnan(std::get<double>(row[1])); });
+  // Failed members first.
+  std::stable_partition(table.rows.begin(), table.rows.end(),
+                        [](const auto& row) { return std::isnan(std::get<double>(row[1])); });
   return table;
 }
 

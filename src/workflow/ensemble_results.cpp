@@ -48,7 +48,8 @@ std::vector<Lookup> gather_members(const Ensemble& ensemble, Results& results) {
     }
     good.emplace_back(result);
     for (const std::string& warning : result.warnings) {
-      if (warned.insert(warning).second) results.warnings.push_back(name + ": " + warning);
+      if (warned.insert(warning).second)
+        results.warnings.push_back(fmt::format("{}: {}", name, warning));
     }
   }
   if (!good.empty()) return good;

@@ -64,6 +64,22 @@ Lanes gather(const Value& value) {
   return Lanes{value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)};
 }
 
+/// The same for values in double precision, which are rounded four at a time.
+template <class Value>
+Lanes gather_rounded(const Value& value) {
+  using Doubles = double __attribute__((vector_size(sizeof(Lanes))));
+  const Quad low = __builtin_convertvector((Doubles{value(0), value(1), value(2), value(3)}), Quad);
+  const Quad high =
+      __builtin_convertvector((Doubles{value(4), value(5), value(6), value(7)}), Quad);
+  return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+}
+
+inline double sum(Lanes values) {
+  double total = 0.0;
+  for (int lane = 0; lane < lane_count; ++lane) total += values[lane];
+  return total;
+}
+
 /// Transposes the two 4 by 4 blocks that four vectors hold side by side.
 inline std::array<Lanes, 4> transposed(const std::array<Lanes, 4>& rows) {
   const Lanes a = __builtin_shufflevector(rows[0], rows[1], 0, 8, 1, 9, 4, 12, 5, 13);

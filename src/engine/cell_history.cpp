@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "core/parallel.hpp"
 
 namespace porograph {
 namespace {
+
+/// Mobilities are taken this far into a step: the end would be implicit, were the guess exact.
+constexpr float mobility_time = 0.75F;
 
 void add_cell(CellSums& sums, double pressure, double pore_volume, double saturation) {
   const double oil = pore_volume * (1.0 - saturation + 1e-12);
@@ -35,13 +37,12 @@ CellHistory::CellHistory(const Case& model, const FluidFields& fluids, State& st
 }
 
 void CellHistory::look_ahead(double duration) {
-  static const float theta = getenv("THETA") ? atof(getenv("THETA")) : 0.5;
   const auto reach = static_cast<float>(duration / last_duration_);
   parallel_ranges(at_end_.size(), [&](std::size_t begin, std::size_t end) {
     for (std::size_t cell = begin; cell < end; ++cell) {
       const auto now = static_cast<float>(state_->saturation[cell]);
       at_end_[cell] = std::min(std::max(now + reach * last_change_[cell], 0.0F), 1.0F);
-      midway_[cell] = std::min(now + theta * (at_end_[cell] - now), 1.0F);
+      midway_[cell] = std::min(now + mobility_time * (at_end_[cell] - now), 1.0F);
     }
   });
 }

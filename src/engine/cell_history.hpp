@@ -32,7 +32,7 @@ class CellHistory {
 
   double mean_pressure() const { return mean_pressure_; }
 
-  /// Extrapolates the saturations to the middle and the end of a step.
+  /// Extrapolates the saturations part of the way into a step, for mobilities, and to its end.
   void look_ahead(double duration);
   std::span<const float> midway() const { return midway_; }
   std::span<const float> at_end() const { return at_end_; }

@@ -59,7 +59,8 @@ void PressureStage::begin(double duration, std::span<const float> saturation,
 
 void PressureStage::linearise(std::span<const double> pressure) {
   const Stopwatch stopwatch;
-  reservoir_.assemble(pressure, saturation_, state_->in_place, duration_, system_);
+  reservoir_.assemble(pressure, solver_.solution().flux.edges(), saturation_, state_->in_place,
+                      duration_, system_);
   aquifers_->assemble(*state_, duration_, reservoir_.flows(), system_);
   wells_->evaluate(reservoir_.flows(), pressure);
   // When nothing flows, the bound is relative to the flux of this pressure drop on every edge.

@@ -76,6 +76,7 @@ struct Linearisation {
   const Case& model;
   const SaturationCurves& curves;
   const double* pressure;
+  const double* flux;
   const float* saturation;
   const Phases* in_place;
   const FluidFields& fluids;
@@ -161,12 +162,13 @@ Lanes assemble_batch(const Linearisation& at, Index first, int count) {
     std::memcpy(to + first, &values, (whole ? lane_count : count) * sizeof *to);
   };
   const Edge* edges = at.system.graph->edges().data() + first;
-  const auto face = [&](int lane) { return edges[whole ? lane : std::min(lane, count - 1)]; };
+  const auto face = [&](int lane) -> const Edge& {
+    return edges[whole ? lane : std::min(lane, count - 1)];
+  };
   const FlowLanes a = gather_flows(at.flows, [&](int lane) { return face(lane).from; });
   const FlowLanes b = gather_flows(at.flows, [&](int lane) { return face(lane).to; });
-  const Lanes drop = gather([&](int lane) {
-    return static_cast<float>(at.pressure[face(lane).from] - at.pressure[face(lane).to]);
-  });
+  const Lanes drop = gather_rounded(
+      [&](int lane) { return at.pressure[face(lane).from] - at.pressure[face(lane).to]; });
   const Lanes transmissibility =
       __builtin_convertvector(read(DoubleLanes{}, at.model.grid.transmissibility.data()), Lanes);
 
@@ -178,17 +180,18 @@ Lanes assemble_batch(const Linearisation& at, Index first, int count) {
       PhaseMask{potential.water > 0.0F, potential.oil > 0.0F}.choose(a.mobility, b.mobility);
   const Lanes total =
       max(mobility.total(), blocked_share * (a.mobility + b.mobility).total() + least_mobility);
-  const Lanes mean_drive = mobility.water / total * drive.water + mobility.oil / total * drive.oil -
-                           (total - mobility.total()) / total * drop;
+  const PhaseLanes share = mobility / PhaseLanes{total, total};
+  const Lanes mean_drive = (share * drive).total() - (total - mobility.total()) / total * drop;
   write(at.system.conductance.data(),
         __builtin_convertvector(transmissibility * total, DoubleLanes));
   write(at.system.drive.data(), __builtin_convertvector(mean_drive, DoubleLanes));
 
   // Fluid takes up more room where it arrives at a lower pressure.
-  const PhaseLanes flux = transmissibility * (mobility * potential);
+  if (at.flux == nullptr) return transmissibility * total;
+  const Lanes flux = __builtin_convertvector(read(DoubleLanes{}, at.flux), Lanes);
   const Lanes gain =
-      2.0F * (flux * (a.shrinkage - b.shrinkage) / (a.shrinkage + b.shrinkage)).total();
-  const Mask forwards = flux.total() > 0.0F;
+      2.0F * flux * (share * (a.shrinkage - b.shrinkage) / (a.shrinkage + b.shrinkage)).total();
+  const Mask forwards = flux > 0.0F;
   double* source = at.system.source.data();
 #pragma GCC unroll 8
   for (int lane = 0; lane < lane_count; ++lane) {
@@ -203,9 +206,7 @@ POROGRAPH_KERNEL double assemble_faces(const Linearisation& at, Index begin, Ind
   for (; begin + lane_count <= end; begin += lane_count)
     total += assemble_batch<true>(at, begin, lane_count);
   if (begin < end) total += assemble_batch<false>(at, begin, end - begin);
-  double sum = 0.0;
-  for (int lane = 0; lane < lane_count; ++lane) sum += total[lane];
-  return sum;
+  return sum(total);
 }
 
 /// How far a region's fluids and pores can move, relative to themselves, for each pascal.
@@ -261,13 +262,14 @@ double ReservoirEquations::largest_change(std::span<const double> from,
                         }).value;
 }
 
-void ReservoirEquations::assemble(std::span<const double> pressure,
+void ReservoirEquations::assemble(std::span<const double> pressure, std::span<const double> flux,
                                   std::span<const float> saturation,
                                   std::span<const Phases> in_place, double duration,
                                   PressureSystem& system) {
   const Linearisation at{
-      *model_,           curves_,  pressure.data(), saturation.data(), in_place.data(), fluids_,
-      half_head_.data(), duration, flows_.data(),   buoyancy_.data(),  system};
+      *model_,           curves_,         pressure.data(),  flux.empty() ? nullptr : flux.data(),
+      saturation.data(), in_place.data(), fluids_,          half_head_.data(),
+      duration,          flows_.data(),   buoyancy_.data(), system};
   total_conductance_ = parallel_sum(flows_.size(), [&](std::size_t begin, std::size_t end) {
     assemble_flows(at, static_cast<Index>(begin), static_cast<Index>(end));
     return assemble_storage(at, static_cast<Index>(begin), static_cast<Index>(end));

@@ -30,9 +30,11 @@ class ReservoirEquations {
   double largest_change(std::span<const double> from, std::span<const double> to) const;
 
   /// Linearises about `pressure`, which `evaluate` has seen. Mobilities are taken at `saturation`,
-  /// each phase's from the cell that it flows out of at that pressure.
-  void assemble(std::span<const double> pressure, std::span<const float> saturation,
-                std::span<const Phases> in_place, double duration, PressureSystem& system);
+  /// each phase's from the cell that it flows out of at that pressure. `flux` is the last
+  /// that balanced, or empty.
+  void assemble(std::span<const double> pressure, std::span<const double> flux,
+                std::span<const float> saturation, std::span<const Phases> in_place,
+                double duration, PressureSystem& system);
 
   const FluidFields& fluids() const { return fluids_; }
   std::span<const CellFlow> flows() const { return flows_; }

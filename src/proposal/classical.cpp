@@ -5,20 +5,16 @@
 #include <cmath>
 #include <utility>
 
+#include "core/lanes.hpp"
 #include "core/parallel.hpp"
 #include "core/simd.hpp"
 
 namespace porograph {
 namespace {
 
-constexpr int size = HistoryProposer::size;
-constexpr int first_difference = 2;
 using Basis = HistoryProposer::Basis;
-using Lanes = float __attribute__((vector_size(sizeof(Basis)), may_alias));
-
-const Lanes& lanes(const Basis& basis) {
-  return *reinterpret_cast<const Lanes*>(&basis);
-}
+constexpr int size = std::tuple_size_v<Basis>;
+using BasisLanes = std::array<Lanes, size>;
 
 /// V' A V, and in the last row V' (b - A p).
 struct Projection {
@@ -32,51 +28,77 @@ struct Projection {
   }
 };
 
-/// Sums over edges. `term(i, drop, conductance, flux)` gives one edge's drop in each basis vector,
-/// and the flux that is missing from it. Single-precision sums stay short.
-template <class Term>
-Projection project(std::size_t begin, std::size_t end, const Term& term) {
-  constexpr std::size_t run = 256;
+/// Eight edges: each basis vector's drop along them, their conductances, and the flux they lack.
+struct Terms {
+  BasisLanes drop;
+  Lanes conductance;
+  Lanes flux;
+};
+
+/// Sums `terms(at)`, where `at(lane)` is an edge's number. Single-precision sums stay short.
+template <class Edges>
+Projection project(Index begin, Index end, const Edges& terms) {
+  constexpr Index run = 128 * lane_count;
   Projection result;
   for (; begin < end; begin += run) {
-    Lanes sums[size + 1] = {};
-    for (std::size_t i = begin; i < std::min(end, begin + run); ++i) {
-      Lanes drop;
-      float conductance = 0.0F;
-      float flux = 0.0F;
-      term(i, drop, conductance, flux);
-      const Lanes flow = conductance * drop;
-#pragma GCC unroll 8
-      for (int row = 0; row < size; ++row) sums[row] += drop[row] * flow;
-      sums[size] += flux * drop;
+    std::array<BasisLanes, size + 1> sums{};
+    const auto add = [&](const Terms& term) {
+#pragma GCC unroll 4
+      for (int j = 0; j < size; ++j) {
+        const Lanes flow = term.conductance * term.drop[j];
+#pragma GCC unroll 4
+        for (int row = 0; row <= j; ++row) sums[row][j] += term.drop[row] * flow;
+        sums[size][j] += term.flux * term.drop[j];
+      }
+    };
+    Index first = begin;
+    for (; first + lane_count <= std::min(end, begin + run); first += lane_count) {
+      add(terms([&](int lane) { return std::ptrdiff_t{first} + lane; }));
+    }
+    if (first < std::min(end, begin + run)) {
+      Terms last = terms([&](int lane) { return std::min(first + lane, end - 1); });
+      for (int lane = end - first; lane < lane_count; ++lane)
+        last.conductance[lane] = last.flux[lane] = 0.0F;
+      add(last);
     }
     for (int row = 0; row <= size; ++row) {
-      for (int j = 0; j < size; ++j) result.rows[row][j] += sums[row][j];
+      for (int j = 0; j < size; ++j)
+        result.rows[row][j] +=
+            sum(row == size ? sums[row][j] : sums[std::min(row, j)][std::max(row, j)]);
     }
   }
   return result;
 }
 
 POROGRAPH_KERNEL Projection project_edges(const PressureSystem& system, const double* pressure,
-                                          const Basis* basis, std::size_t begin, std::size_t end) {
+                                          const Basis* basis, Index begin, Index end) {
   const Edge* edges = system.graph->edges().data();
   const double* weight = system.conductance.data();
   const double* drive = system.drive.data();
-  return project(begin, end, [&](std::size_t e, Lanes& drop, float& conductance, float& flux) {
-    const auto [from, to] = edges[e];
-    drop = lanes(basis[from]) - lanes(basis[to]);
-    conductance = static_cast<float>(weight[e]);
-    flux = static_cast<float>(weight[e] * (pressure[to] - pressure[from] - drive[e]));
+  return project(begin, end, [&](const auto& at) {
+    const BasisLanes from = gather_fields([&](int lane) { return &basis[edges[at(lane)].from]; });
+    const BasisLanes to = gather_fields([&](int lane) { return &basis[edges[at(lane)].to]; });
+    const Lanes conductance = gather_rounded([&](int lane) { return weight[at(lane)]; });
+    const Lanes rise = gather_rounded([&](int lane) {
+      return pressure[edges[at(lane)].to] - pressure[edges[at(lane)].from] - drive[at(lane)];
+    });
+    return Terms{{from[0] - to[0], from[1] - to[1], from[2] - to[2], from[3] - to[3]},
+                 conductance,
+                 conductance * rise};
   });
 }
 
 POROGRAPH_KERNEL Projection project_nodes(const PressureSystem& system, const double* pressure,
-                                          const Basis* basis, std::size_t begin, std::size_t end) {
-  return project(begin, end, [&](std::size_t i, Lanes& drop, float& conductance, float& flux) {
-    drop = lanes(basis[i]);
-    conductance = static_cast<float>(system.storage[i]);
-    flux =
-        static_cast<float>(system.source[i] - system.storage[i] * (pressure[i] - system.datum[i]));
+                                          const Basis* basis, Index begin, Index end) {
+  const double* storage = system.storage.data();
+  const double* source = system.source.data();
+  const double* datum = system.datum.data();
+  return project(begin, end, [&](const auto& at) {
+    return Terms{
+        gather_fields([&](int lane) { return &basis[at(lane)]; }),
+        gather_rounded([&](int lane) { return storage[at(lane)]; }), gather_rounded([&](int lane) {
+          return source[at(lane)] - storage[at(lane)] * (pressure[at(lane)] - datum[at(lane)]);
+        })};
   });
 }
 
@@ -105,7 +127,7 @@ POROGRAPH_KERNEL void add_mix(const std::array<double, size>& mix, const Basis* 
                               double* pressure, std::size_t begin, std::size_t end) {
   for (std::size_t node = begin; node < end; ++node) {
     double sum = 0.0;
-    for (int j = 0; j < size; ++j) sum += mix[j] * basis[node].values[j];
+    for (int j = 0; j < size; ++j) sum += mix[j] * basis[node][j];
     pressure[node] += sum;
   }
 }
@@ -158,13 +180,14 @@ void HistoryProposer::propose(const PressureStep& step, Proposal& proposal) {
 
   std::vector<Basis> of_fixed;
   for (const Index node : system.fixed) of_fixed.push_back(std::exchange(basis_[node], {}));
-  const auto sum = [&](Index count, auto kernel) {
+  const auto total = [&](Index count, auto kernel) {
     return parallel_sum(count, [&](std::size_t begin, std::size_t end) {
-      return kernel(system, pressure.data(), basis_.data(), begin, end);
+      return kernel(system, pressure.data(), basis_.data(), static_cast<Index>(begin),
+                    static_cast<Index>(end));
     });
   };
-  const auto mix =
-      best_mix(sum(system.edge_count(), project_edges) + sum(system.node_count(), project_nodes));
+  const auto mix = best_mix(total(system.edge_count(), project_edges) +
+                            total(system.node_count(), project_nodes));
   parallel_ranges(pressure.size(), [&](std::size_t begin, std::size_t end) {
     add_mix(mix, basis_.data(), pressure.data(), begin, end);
   });
@@ -172,16 +195,15 @@ void HistoryProposer::propose(const PressureStep& step, Proposal& proposal) {
 }
 
 void HistoryProposer::accept(const PressureStep& step, std::span<const double> pressure) {
-  basis_.resize(pressure.size(), Basis{{1.0F}});
-  depth_ = std::min(depth_ + 1, size - first_difference);
+  basis_.resize(pressure.size());
+  ++depth_;
+  const float second = depth_ >= 2 ? 1.0F : 0.0F;
+  const float third = depth_ >= 3 ? 1.0F : 0.0F;
   parallel_ranges(pressure.size(), [&](std::size_t begin, std::size_t end) {
     for (std::size_t node = begin; node < end; ++node) {
-      float* values = basis_[node].values;
-      auto difference = static_cast<float>(pressure[node] - step.previous_pressure[node]);
-      values[1] += difference;
-      for (int j = first_difference; j < first_difference + depth_; ++j) {
-        difference -= std::exchange(values[j], difference);
-      }
+      const auto change = static_cast<float>(pressure[node] - step.previous_pressure[node]);
+      const float bend = change - basis_[node][1];
+      basis_[node] = {1.0F, change, second * bend, third * (bend - basis_[node][2])};
     }
   });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "proposal/proposer.hpp"
@@ -25,19 +26,16 @@ class PreviousProposer final : public Proposer {
 /// The mix of the last few solutions whose error in A is least (a Galerkin projection).
 class HistoryProposer final : public Proposer {
  public:
-  /// For one node: 1, the change since the start, and the backward differences of the solutions,
-  /// which span what the solutions do but are far better conditioned.
-  static constexpr int size = 8;
-  struct alignas(size * sizeof(float)) Basis {
-    float values[size];
-  };
+  /// For one node: 1, and three backward differences of the solutions, which span what the
+  /// solutions do but are far better conditioned. More would save no iterations.
+  using Basis = std::array<float, 4>;
 
   void propose(const PressureStep& step, Proposal& proposal) override;
   void accept(const PressureStep& step, std::span<const double> pressure) override;
 
  private:
   std::vector<Basis> basis_;
-  int depth_ = 0;  ///< The number of differences that are known.
+  int depth_ = 0;  ///< The number of steps so far.
 };
 
 }  // namespace porograph

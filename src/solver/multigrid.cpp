@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <numeric>
 
 #include "core/parallel.hpp"
@@ -12,16 +11,13 @@
 namespace porograph {
 namespace {
 
-double knob(const char* name, double value) {
-  return getenv(name) ? atof(getenv(name)) : value;
-}
 constexpr Index coarsest_size = 40;
-const int pairing_rounds = knob("ROUNDS", 2);
+constexpr int pairing_rounds = 2;
 /// Piecewise constants make a coarse level too stiff; a plain cycle makes up for that.
-const float overcorrection = knob("OVER", 1.4);
+constexpr float overcorrection = 1.4F;
 /// A level takes two steps only if it is this many times smaller than the last that did.
-const double least_shrinkage = knob("SHRINK", 3.0);
-const Index smallest_accelerated = knob("SMALL", 200);
+constexpr double least_shrinkage = 3.0;
+constexpr Index smallest_accelerated = 200;
 
 struct Products {
   double with_rhs = 0.0;
@@ -148,7 +144,6 @@ float Multigrid::solve_stage(std::size_t depth) {
   cycle(depth, rhs.data(), first.data());
   if (!accelerated) return overcorrection;
 
-  static const float kover = knob("KOVER", 1.0);
   level.residual(first.data(), residual.data());
   const auto [slope, curvature] =
       products(level.diagonal, first.data(), rhs.data(), residual.data());
@@ -166,7 +161,7 @@ float Multigrid::solve_stage(std::size_t depth) {
   if (!(new_curvature > 1e-4 * std::abs(second_curvature))) return static_cast<float>(length);
   const double second_length = second_slope / new_curvature;
   blend(second_length, second, length - second_length * coupling / curvature, first);
-  return kover;
+  return 1.0F;
 }
 
 void Multigrid::apply(std::span<const double> residual, std::span<double> correction) {

@@ -12,8 +12,10 @@
 namespace porograph {
 namespace {
 
-/// A new tree and hierarchy cost about ten iterations, and old ones cost a little on each.
-constexpr int iterations_between_rebuilds = 100;
+/// A new tree and hierarchy cost about 25 iterations, and old ones a little on each.
+constexpr int iterations_between_rebuilds = 400;
+/// New coefficients in the old hierarchy cost about half of one.
+constexpr int iterations_between_updates = 3;
 constexpr int most_iterations = 2000;
 /// The recurrences drift: the residual is taken afresh when the bound has fallen by this much.
 constexpr double trusted_fall = 1e-7;
@@ -86,6 +88,10 @@ void PressureSolver::prepare(const PressureSystem& system) {
 }
 
 void PressureSolver::prepare_preconditioner(const PressureSystem& system) {
+  if (readiness_ == Readiness::needs_update &&
+      iterations_since_update_ < iterations_between_updates)
+    return;
+  if (readiness_ != Readiness::ready) iterations_since_update_ = 0;
   if (readiness_ == Readiness::needs_rebuild) {
     preconditioner_->rebuild(system, balancer_.floating_roots());
   } else if (readiness_ == Readiness::needs_update) {
@@ -130,11 +136,12 @@ void PressureSolver::correct(const PressureSystem& system, double tolerance,
   // Balancing moves the flux norm by at most the bound, so this margin is safe.
   const double target = tolerance / (1.0 + tolerance);
   for (int stalls = 0; fresh.relative_bound > target && stalls < most_stalls;) {
-    prepare_preconditioner(system);
     iteration_.restart();
     // |F|^2 - 2 q'p falls by just what the squared error does.
     double objective = fresh.flux_norm * fresh.flux_norm - 2.0 * dot(system.source, pressure);
     while (solution_.iterations < most_iterations) {
+      prepare_preconditioner(system);
+      ++iterations_since_update_;
       const double fall = iteration_.step(system, *preconditioner_, pressure, residual_);
       ++solution_.iterations;
       objective -= fall;

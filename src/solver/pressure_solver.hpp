@@ -45,6 +45,7 @@ class PressureSolver {
   const PressureSolution& solve_exactly(const PressureSystem& system,
                                         std::span<const double> proposal = {});
 
+  const PressureSolution& solution() const { return solution_; }
   /// The tree of the last solve.
   Balancer& balancer() { return balancer_; }
 
@@ -66,6 +67,7 @@ class PressureSolver {
   std::vector<Index> fixed_;
   Readiness readiness_ = Readiness::needs_rebuild;
   int iterations_since_rebuild_ = 0;
+  int iterations_since_update_ = 0;
 };
 
 }  // namespace porograph

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstdlib>
 
 #include "core/simd.hpp"
 #include "transport/face_flux.hpp"
@@ -16,16 +15,13 @@
 namespace porograph {
 namespace {
 
-double knob(const char* name, double value) {
-  return getenv(name) ? atof(getenv(name)) : value;
-}
 /// A node is solved again when its neighbours have changed this share of its volume.
-const float settled_share = knob("SETTLED", 5e-4);
+constexpr float settled_share = 5e-4F;
 /// This share of what passes through counts as volume, so that a tiny cell settles too.
 constexpr float throughput_share = 1e-2F;
 /// Newton's last step is taken on the tangent if it is no longer than this.
-const float first_sweep_step = knob("STEP1", 5e-3);
-const float later_sweep_step = knob("STEP2", 5e-4);
+constexpr float first_sweep_step = 1e-2F;
+constexpr float later_sweep_step = 5e-4F;
 constexpr float least_step = 1e-6F;
 constexpr int most_iterations = 40;
 

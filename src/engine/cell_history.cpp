@@ -54,6 +54,7 @@ CellSums CellHistory::propose(const SaturationTransport& transport, const FluidF
   return parallel_sum(fluids.size(), [&](std::size_t begin, std::size_t end) {
     CellSums sums;
     for (auto cell = static_cast<Index>(begin); cell < static_cast<Index>(end); ++cell) {
+      transport.prefetch(std::min(cell + 16, fluids.size() - 1));
       const double saturation = other_saturation_[cell] =
           transport.saturation(cell, fluids.shrinkage[cell]);
       sums.gain += (other_in_place_[cell] = transport.held(cell)) - state_->in_place[cell];

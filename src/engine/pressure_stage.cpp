@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "core/stopwatch.hpp"
 
@@ -82,9 +81,6 @@ void PressureStage::solve_once(bool resume) {
     solution_ = &solver_.solve(system_, options_->tolerance, proposal_.pressure, proposal_.flux);
   }
   timings_.pressure += stopwatch.seconds();
-  if (getenv("TRACE"))
-    printf("t %.2f its %d bound %.4f\n", problem_->time / units::day, solution_->iterations,
-           solution_->certificate.relative_bound);
   records_.push_back(
       {state_->time + duration_, proposal_.name, solution_->iterations + proposal_.cycles,
        solution_->certificate.relative_bound,

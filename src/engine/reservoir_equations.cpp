@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "core/simd.hpp"
@@ -51,13 +52,20 @@ void for_runs(const Case& model, const double* pressure, Index begin, Index end,
   }
 }
 
-POROGRAPH_KERNEL void evaluate_cells(const Case& model, const double* pressure, FluidFields& fluids,
-                                     Index begin, Index end) {
+/// Returns the most that fluids and pores move, relative to themselves, for each pascal.
+POROGRAPH_KERNEL double evaluate_cells(const Case& model, const double* pressure,
+                                       FluidFields& fluids, Index begin, Index end) {
   const double* reference_volume = model.grid.pore_volume.data();
   Phases* shrinkage = fluids.shrinkage.data();
   FloatPhases* fluidity = fluids.fluidity.data();
   double* pore_volume = fluids.pore_volume.data();
+  double sensitivity = 0.0;
   for_runs(model, pressure, begin, end, [&](const Formulas formulas, Index first, Index last) {
+    for (const auto& curve : {formulas.water.shrinkage, formulas.water.conductivity,
+                              formulas.oil.shrinkage, formulas.oil.conductivity}) {
+      sensitivity =
+          std::max(sensitivity, std::abs(curve[1] / curve[0]) + formulas.rock.rock_compressibility);
+    }
 #pragma GCC ivdep
     for (Index cell = first; cell < last; ++cell) {
       const Liquid::Properties water = formulas.water.at(pressure[cell]);
@@ -70,6 +78,7 @@ POROGRAPH_KERNEL void evaluate_cells(const Case& model, const double* pressure, 
       pore_volume[cell] = reference_volume[cell] * formulas.rock.pore_expansion(pressure[cell]);
     }
   });
+  return sensitivity;
 }
 
 struct Linearisation {
@@ -180,8 +189,9 @@ Lanes assemble_batch(const Linearisation& at, Index first, int count) {
       PhaseMask{potential.water > 0.0F, potential.oil > 0.0F}.choose(a.mobility, b.mobility);
   const Lanes total =
       max(mobility.total(), blocked_share * (a.mobility + b.mobility).total() + least_mobility);
-  const PhaseLanes share = mobility / PhaseLanes{total, total};
-  const Lanes mean_drive = (share * drive).total() - (total - mobility.total()) / total * drop;
+  const Lanes inverse = 1.0F / total;
+  const PhaseLanes share = inverse * mobility;
+  const Lanes mean_drive = (share * drive).total() - (total - mobility.total()) * inverse * drop;
   write(at.system.conductance.data(),
         __builtin_convertvector(transmissibility * total, DoubleLanes));
   write(at.system.drive.data(), __builtin_convertvector(mean_drive, DoubleLanes));
@@ -209,18 +219,6 @@ POROGRAPH_KERNEL double assemble_faces(const Linearisation& at, Index begin, Ind
   return sum(total);
 }
 
-/// How far a region's fluids and pores can move, relative to themselves, for each pascal.
-double sensitivity(const PvtRegion& region) {
-  double largest = 0.0;
-  for (const Liquid* liquid : {&region.water, &region.oil}) {
-    for (const Liquid::Piece& piece : liquid->pieces()) {
-      largest = std::max({largest, std::abs(piece.shrinkage[1] / piece.shrinkage[0]),
-                          std::abs(piece.conductivity[1] / piece.conductivity[0])});
-    }
-  }
-  return largest + region.rock_compressibility;
-}
-
 }  // namespace
 
 ReservoirEquations::ReservoirEquations(const Case& model)
@@ -238,28 +236,28 @@ ReservoirEquations::ReservoirEquations(const Case& model)
     half_head_.push_back(std::abs(fall) < 1e-9 ? 0.0F
                                                : static_cast<float>(0.5 * model.gravity * fall));
   }
-  for (const PvtRegion& region : model.pvt)
-    sensitivity_ = std::max(sensitivity_, sensitivity(region));
 }
 
 void ReservoirEquations::evaluate(std::span<const double> pressure) {
-  parallel_ranges(flows_.size(), [&](std::size_t begin, std::size_t end) {
-    evaluate_cells(*model_, pressure.data(), fluids_, static_cast<Index>(begin),
-                   static_cast<Index>(end));
+  const Largest found = parallel_sum(flows_.size(), [&](std::size_t begin, std::size_t end) {
+    return Largest{evaluate_cells(*model_, pressure.data(), fluids_, static_cast<Index>(begin),
+                                  static_cast<Index>(end))};
   });
+  earlier_sensitivity_ = std::exchange(sensitivity_, found.value);
 }
 
 double ReservoirEquations::largest_change(std::span<const double> from,
                                           std::span<const double> to) const {
-  return sensitivity_ * parallel_sum(flows_.size(), [&](std::size_t begin, std::size_t end) {
-                          double largest = 0.0;
+  return std::max(sensitivity_, earlier_sensitivity_) *
+         parallel_sum(flows_.size(), [&](std::size_t begin, std::size_t end) {
+           double largest = 0.0;
 #pragma omp simd reduction(max : largest)
-                          for (std::size_t cell = begin; cell < end; ++cell) {
-                            const double change = std::abs(to[cell] - from[cell]);
-                            largest = change > largest ? change : largest;
-                          }
-                          return Largest{largest};
-                        }).value;
+           for (std::size_t cell = begin; cell < end; ++cell) {
+             const double change = std::abs(to[cell] - from[cell]);
+             largest = change > largest ? change : largest;
+           }
+           return Largest{largest};
+         }).value;
 }
 
 void ReservoirEquations::assemble(std::span<const double> pressure, std::span<const double> flux,

@@ -26,7 +26,8 @@ class ReservoirEquations {
 
   /// Evaluates fluids and pores at `pressure`.
   void evaluate(std::span<const double> pressure);
-  /// At most about how much any of them changes, relative to itself, between two pressures.
+  /// At most about how much any of them changes, relative to itself, between the last two
+  /// pressures.
   double largest_change(std::span<const double> from, std::span<const double> to) const;
 
   /// Linearises about `pressure`, which `evaluate` has seen. Mobilities are taken at `saturation`,
@@ -50,6 +51,7 @@ class ReservoirEquations {
   std::vector<float> buoyancy_;
   std::vector<float> half_head_;  ///< For each face: g (depth of `to` less `from`) / 2.
   double sensitivity_ = 0.0;
+  double earlier_sensitivity_ = 0.0;
   double total_conductance_ = 0.0;
 };
 

@@ -43,40 +43,53 @@ SpanningForest maximum_spanning_forest(const Graph& graph, std::span<const doubl
   forest.place.resize(node_count);
   for (const Index node : left_out) forest.place[node] = no_index;
 
-  // Kruskal's algorithm.
-  DisjointSets sets(node_count);
-  std::vector<Index> chosen;
-  std::vector<Edge> branches;
-  chosen.reserve(node_count);
-  branches.reserve(node_count);
-  for (const Index e : by_falling_weight(weight)) {
-    const Edge edge = graph.edges()[e];
-    if (forest.place[edge.from] == no_index || forest.place[edge.to] == no_index) continue;
-    if (!sets.join(edge.from, edge.to)) continue;
-    chosen.push_back(e);
-    branches.push_back(edge);
-  }
+  // Kruskal's algorithm. A node's branches are kept as exclusive ors, which name the last one left.
+  struct Branches {
+    Index count = 0;
+    Index neighbours = 0;
+    Index edges = 0;
 
-  for (auto* list : {&forest.node, &forest.parent, &forest.edge}) list->reserve(node_count);
-  const auto add = [&](Index node, Index parent, Index edge) {
-    forest.place[node] = forest.size();
-    forest.node.push_back(node);
-    forest.parent.push_back(parent);
-    forest.edge.push_back(edge);
+    void toggle(Index change, Index neighbour, Index edge) {
+      count += change;
+      neighbours ^= neighbour;
+      edges ^= edge;
+    }
   };
-  for (Index node = 0; node < node_count; ++node) {
-    if (forest.place[node] != no_index && sets.find(node) == node) add(node, forest.size(), 0);
+  std::vector<Branches> branches(node_count);
+  DisjointSets sets(node_count);
+  const auto edges = graph.edges();
+  for (const Index e : by_falling_weight(weight)) {
+    const auto [from, to] = edges[e];
+    if (forest.place[from] == no_index || forest.place[to] == no_index || !sets.join(from, to))
+      continue;
+    branches[from].toggle(1, to, e);
+    branches[to].toggle(1, from, ~e);
   }
-  forest.root_count = forest.size();
 
-  const Adjacency adjacency(node_count, branches);
-  for (Index place = 0; place < forest.size(); ++place) {
-    const Index above = forest.node[forest.parent[place]];
-    for (const auto [child, branch] : adjacency[forest.node[place]]) {
-      if (child == above) continue;
-      add(child, place, branches[branch].from == child ? chosen[branch] : ~chosen[branch]);
+  // Leaves are peeled into places from the last backwards. Each generation of them runs through
+  // memory in about the nodes' own order.
+  const auto size = static_cast<Index>(std::ranges::count(forest.place, 0));
+  for (auto* list : {&forest.node, &forest.parent, &forest.edge}) list->resize(size);
+  Index next = size;
+  for (Index node = 0; node < node_count; ++node) {
+    if (forest.place[node] == no_index) continue;
+    if (sets.find(node) == node) {
+      forest.parent[forest.root_count] = node;
+      forest.node[forest.root_count++] = node;
+      branches[node].count += 2;
+    } else if (branches[node].count == 1) {
+      forest.node[--next] = node;
     }
   }
+  for (Index place = size - 1; place >= forest.root_count; --place) {
+    const Branches last = branches[forest.node[place]];
+    forest.parent[place] = last.neighbours;
+    forest.edge[place] = last.edges;
+    branches[last.neighbours].toggle(-1, forest.node[place], ~last.edges);
+    if (branches[last.neighbours].count == 1) forest.node[--next] = last.neighbours;
+  }
+  for (Index place = 0; place < size; ++place) forest.place[forest.node[place]] = place;
+  for (Index& parent : forest.parent) parent = forest.place[parent];
   return forest;
 }
 

@@ -4,15 +4,17 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/simd.hpp"
 #include "core/vectors.hpp"
+#include "solver/coarser_level.hpp"
 
 namespace porograph {
 namespace {
 
 constexpr Index coarsest_size = 40;
-constexpr int pairing_rounds = 2;
+
 /// Piecewise constants make a coarse level too stiff; a plain cycle makes up for that.
 constexpr float overcorrection = 1.4F;
 /// A level takes two steps only if it is this many times smaller than the last that did.
@@ -88,15 +90,7 @@ void Multigrid::rebuild(const PressureSystem& system, std::span<const Index> flo
   double last_accelerated = system.node_count();
 
   while (adjacency.node_count() > coarsest_size) {
-    Coarsening next = aggregate(adjacency, edges, weight, pairing_rounds, anchor);
-    if (next.group_count > 0.9 * adjacency.node_count()) {
-      next = aggregate(adjacency, edges, weight, 1, anchor, Pairing::forced);
-    }
-    std::vector<double> coarse_anchor = next.sum_over_groups(anchor);
-    for (std::size_t e = 0; e < edges.size(); ++e) {
-      const auto [low, high] = std::minmax(next.group[edges[e].from], next.group[edges[e].to]);
-      if (low == no_index && high != no_index) coarse_anchor[high] += weight[e];
-    }
+    Coarsening next = coarser_level(adjacency, edges, weight, anchor);
     adjacency = Adjacency(next.group_count, next.edges);
     Stage& stage = stages_.emplace_back(MultigridLevel(adjacency, next.edges, {}));
     stages_[stages_.size() - 2].level.connect(edges, next, stage.level);
@@ -106,12 +100,13 @@ void Multigrid::rebuild(const PressureSystem& system, std::span<const Index> flo
       stage.accelerated = true;
       stage.residual = stage.second_solution = stage.second_residual = stage.rhs;
     }
-    anchor = std::move(coarse_anchor);
+
     weight = coarse_weight = next.sum_over_edges(weight);
     coarsening = std::move(next);
     edges = coarsening.edges;
   }
   coarsest_edges_.assign(edges.begin(), edges.end());
+  release_freed_memory(system.node_count());
   update(system, floating_roots);
 }
 

@@ -1,9 +1,8 @@
 #include "transport/saturation_transport.hpp"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 
+#include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/simd.hpp"
 
@@ -15,7 +14,7 @@ constexpr int most_sweeps = 2000;
 constexpr double most_revisits = 100.0;
 constexpr double spare_revisits = 1e5;
 /// A new order costs about as much as this many visits for each node.
-const double reordering_cost = getenv("REORDER") ? atof(getenv("REORDER")) : 1.0;
+constexpr double reordering_cost = 2.0;
 
 Index unsigned_link(Index link) {
   return link ^ (link >> 31);
@@ -31,6 +30,8 @@ POROGRAPH_KERNEL void start_cells(Sweep& sweep, const TransportStep& step, Index
         {point.permeability.water, point.permeability.oil, point.capillary_pressure, guess},
         [&](int lane, Quad values) {
           const Index cell = cells[lane];
+          __builtin_prefetch(
+              &sweep.nodes[sweep.order.place[std::min(cell + 2 * lane_count, end - 1)]]);
           const FloatPhases shrinkage = fluids.shrinkage[cell];
           const FloatPhases fluidity = fluids.fluidity[cell];
           Sweep::Node& node = sweep.nodes[sweep.order.place[cell]];
@@ -53,6 +54,7 @@ POROGRAPH_KERNEL void start_links(Sweep& sweep, const TransportStep& step, std::
   const std::size_t face_count = step.buoyancy.size();
   const Index* links = sweep.order.link.data();
   for (std::size_t e = begin; e < end; ++e) {
+    __builtin_prefetch(&sweep.links[unsigned_link(links[std::min(e + 32, end - 1)])]);
     const float scale = sweep.duration * static_cast<float>(1 | (links[e] >> 31));
     const Quad values{static_cast<float>(flux[e]), e < face_count ? buoyancy[e] : 0.0F};
     store(&sweep.links[unsigned_link(links[e])], scale * values);
@@ -70,11 +72,11 @@ SaturationTransport::SaturationTransport(const Graph& graph, Index cell_count,
       sweep_{SaturationCurves(functions, cell_count), cell_count} {}
 
 void SaturationTransport::reorder(const TransportStep& step) {
-  // The old order's memory serves the search for the new one.
-  sweep_.order = {};
-  sweep_.links = std::vector<Sweep::Link>();
+  // The last step's memory serves the search for the new order.
+  sweep_ = {std::move(sweep_.curves), sweep_.cell_count};
+  release_freed_memory(sweep_.cell_count);
   sweep_.order = SweepOrder(*graph_, step.flux.edges(), step.buoyancy);
-  sweep_.order.node.push_back(0);
+  release_freed_memory(sweep_.cell_count);
   sweep_.nodes.resize(graph_->node_count() + 1);
   sweep_.links.resize(graph_->edge_count() + 1);
   if (!capillary_) return;
@@ -117,16 +119,13 @@ bool SaturationTransport::converge(bool fresh_order) {
   const double count = graph_->node_count();
   double revisits = 0.0;
   bool converged = false;
-  int sweeps = 0;
-  for (; sweeps < most_sweeps && !converged && revisits < most_revisits * count + spare_revisits;
+  for (int sweeps = 0;
+       sweeps < most_sweeps && !converged && revisits < most_revisits * count + spare_revisits;
        ++sweeps) {
     const Index solved = sweep_.solve_waiting();
     revisits += solved;
     converged = solved == 0;
   }
-  if (getenv("TRACE"))
-    printf("  transport fresh %d levels %zu sweeps %d revisits %.3f\n", fresh_order,
-           sweep_.order.level_start.size(), sweeps, revisits / count);
   if (fresh_order) {
     fresh_revisits_ = revisits / count;
     wasted_revisits_ = 0.0;

@@ -62,6 +62,8 @@ class SaturationTransport {
 
   /// Surface volumes at the end of the step; for a junction, what left through it.
   const Phases& held(Index node) const { return sweep_.nodes[sweep_.order.place[node]].held; }
+  /// Asks the memory for a node that will soon be read.
+  void prefetch(Index node) const { __builtin_prefetch(&held(node)); }
   /// The water's share of the volume that a cell holds.
   double saturation(Index cell, Phases shrinkage) const {
     const Sweep::Node& node = sweep_.nodes[sweep_.order.place[cell]];

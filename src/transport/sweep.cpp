@@ -16,12 +16,14 @@ namespace porograph {
 namespace {
 
 /// A node is solved again when its neighbours have changed this share of its volume.
-constexpr float settled_share = 5e-4F;
+/// Capillary pressure magnifies an error in saturation.
+template <bool capillary>
+constexpr float settled_share = capillary ? 5e-4F : 2e-3F;
 /// This share of what passes through counts as volume, so that a tiny cell settles too.
 constexpr float throughput_share = 1e-2F;
 /// Newton's last step is taken on the tangent if it is no longer than this.
 constexpr float first_sweep_step = 1e-2F;
-constexpr float later_sweep_step = 5e-4F;
+constexpr float later_sweep_step = 1e-3F;
 constexpr float least_step = 1e-6F;
 constexpr int most_iterations = 40;
 
@@ -230,7 +232,7 @@ class Batch {
     const PhaseLanes mobility =
         positive_part(point_.permeability + step * point_.permeability_slope) * fluidity_;
     const Lanes capillary_pressure = point_.capillary_pressure + step * point_.capillary_slope;
-    const Lanes slack = settled_share * (volume_ + throughput_share * sent.total());
+    const Lanes slack = settled_share<capillary> * (volume_ + throughput_share * sent.total());
     if (first_sweep) check_guesses(mobility, capillary_pressure, received, slack);
     const auto near = [](Lanes value, Lanes nominal) {
       return min(max(value, 0.5F * nominal), 2.0F * nominal);

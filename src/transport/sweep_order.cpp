@@ -71,6 +71,7 @@ SweepOrder::SweepOrder(const Graph& graph, std::span<const double> flux,
     visits[at] = end = {end.first_link + count.later, end.first_earlier + count.earlier};
     most_faces = std::max(most_faces, count.later + count.earlier);
   }
+  node.push_back(0);  // For the spare place.
   visits[size()] = visits[size() + 1] = end;
   for (const bool wanted : {false, true}) {
     for (Index e = graph.edge_count() - 1; e >= 0; --e) {

@@ -161,6 +161,19 @@ TEST(PressureSolver, GivesTheSameNumbersOnAnyThreadCountInFewIterations) {
   EXPECT_LT(one.iterations, 25);
 }
 
+TEST(PressureSolver, TinyCellsDoNotBridgeLargeOnesInTheHierarchy) {
+  Random random(7);
+  PressureSystem system = box_system(24, 24, 24, 0.5, random);
+  std::vector<double> size(system.node_count());
+  for (double& value : size) value = random.below(2) == 0 ? 1e-6 : 1.0;
+  size.front() = size.back() = 1.0;
+  for (Index e = 0; e < system.edge_count(); ++e) {
+    const auto [from, to] = system.graph->edges()[e];
+    system.conductance[e] *= std::min(size[from], size[to]);
+  }
+  EXPECT_LT(PressureSolver().solve(system, 1e-6).iterations, 60);
+}
+
 TEST(PressureSolver, RefusesASealedCompartmentThatIsFilling) {
   PressureSystem system(std::make_shared<Graph>(3, std::vector<Edge>{{0, 1}}));
   system.conductance = {1.0};

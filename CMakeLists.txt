@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-# opm-common's package file needs the C language.
+# C is for finding MPI, which the benchmarks' hypre needs.
 project(porograph VERSION 0.1.0 LANGUAGES C CXX)
 
 option(POROGRAPH_TESTS "Build the tests" OFF)
@@ -17,9 +17,7 @@ include(cmake/modules.cmake)
 # In the order of dependence: a folder includes only those before it.
 foreach(folder IN ITEMS core case graph certificate solver nn proposal transport engine results
                         report generate deck connectivity train audit study workflow)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(cli)
 
@@ -33,4 +31,4 @@ endif()
 if(POROGRAPH_PYTHON)
   add_subdirectory(python)
 endif()
-include(cmake/install.cmake OPTIONAL)
+include(cmake/install.cmake )

@@ -76,8 +76,10 @@ SaturationPoint SaturationFunctions::scaled(Index cell, double saturation) const
   const auto evaluate = [&](const CurveScaling& curve, auto select) {
     const Mapped mapped = to_table(curve, saturation);
     SaturationPoint point = table(cell).at(mapped.saturation);
-    *select(result.value) = curve.factor * *select(point.value);
-    *select(result.slope) = curve.factor * mapped.slope * *select(point.slope);
+    const double value = *select(point.value);
+    const double extra = value > curve.knee ? curve.extra_factor : 0.0;
+    *select(result.value) = curve.factor * value + extra * (value - curve.knee);
+    *select(result.slope) = (curve.factor + extra) * mapped.slope * *select(point.slope);
   };
   evaluate(scaling[cell].water, [](SaturationValues& v) { return &v.permeability.water; });
   evaluate(scaling[cell].oil, [](SaturationValues& v) { return &v.permeability.oil; });

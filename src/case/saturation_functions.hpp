@@ -70,6 +70,9 @@ struct CurveScaling {
   std::array<double, 3> cell{0.0, 1.0, 1.0};
   std::array<double, 3> table{0.0, 1.0, 1.0};
   double factor = 1.0;
+  /// Above the table's value `knee`, each further unit counts `factor + extra_factor` times.
+  float knee = 0.0F;
+  float extra_factor = 0.0F;
 };
 
 struct EndPointScaling {

@@ -67,6 +67,7 @@ struct WellSettings {
   Index group = 0;
   bool under_group_control = true;
   std::optional<double> guide_rate;  ///< WGRUPCON; by default the well's potential.
+  RateKind guide_kind = RateKind::oil;
 
   EconomicLimits economic;
   WellStatus status_when_closed = WellStatus::shut;  ///< After an economic limit.

@@ -1,8 +1,8 @@
 #include "deck/deck.hpp"
 
 #include <fmt/core.h>
-#include <malloc.h>
 
+#include "core/memory.hpp"
 #include "deck/opm/reservoir.hpp"
 #include "deck/opm/words.hpp"
 
@@ -14,7 +14,8 @@ using deck::Input;
 /// Readers of result files look for NAME.smspec if the name has no capital, so it gets them.
 std::string case_name(const std::filesystem::path& path) {
   const std::string stem = path.stem().string();
-  return std::ranges::any_of(stem, [](char c) { return c >= 'A' && c <= 'Z'; }) ? stem : deck::upper(stem);
+  return std::ranges::any_of(stem, [](char c) { return c >= 'A' && c <= 'Z'; }) ? stem
+                                                                                : deck::upper(stem);
 }
 
 void read_physics(const deck::Reservoir& reservoir, std::span<const std::array<double, 2>> extent,
@@ -83,8 +84,7 @@ Deck read_deck(const std::filesystem::path& path, Unsupported unsupported, const
                const Replacements& replacements) {
   monitor.progress("reading the deck", 0.0);
   Deck result = read_and_build(path, unsupported, replacements);
-  constexpr Index large = 200'000;
-  if (result.model->grid.cell_count() > large) malloc_trim(0);
+  release_freed_memory(result.model->grid.cell_count());
 
   constexpr std::size_t most_shown = 20;
   for (std::size_t n = 0; n < std::min(result.warnings.size(), most_shown); ++n) {

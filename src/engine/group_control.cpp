@@ -41,7 +41,10 @@ void share_out(std::span<const Member> members, RateKind kind, double target) {
     const double content = well->content(kind) / uptime;
     if (content == 0.0) continue;
     const std::optional<double>& given = well->settings->guide_rate;
-    const double guide = given ? well->efficiency * *given / well->content(kind) : well->potential;
+    const double guided = std::max(
+        well->content(well->settings->injector ? RateKind::water : well->settings->guide_kind),
+        1e-6);
+    const double guide = given ? well->efficiency * *given / guided : well->potential;
     if (!well->settings->under_group_control) {
       target -= content * std::min(expected_flow(*well), std::max(well->potential, well->flow));
       continue;

@@ -60,7 +60,7 @@ class Simulation::Implementation {
         transport(*wells.graph(), model->grid.cell_count(), model->grid.transmissibility,
                   model->saturation_functions),
         cells(*model, pressure.reservoir().fluids(), state),
-        control(options.step_scale, cells.mean_pressure()) {
+        control(options.step_scale * small_grid_scale(model->grid), cells.mean_pressure()) {
     state.wells.resize(wells.all().size());
     state.aquifers = aquifers.initial_states();
     start_water_tracers(*model, state);

@@ -2,23 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 
 #include "engine/economic_limits.hpp"
 
 namespace porograph {
 namespace {
 
-double knob(const char* name, double value) {
-  return getenv(name) ? atof(getenv(name)) : value;
-}
 // The local errors that a step aims for.
-const double saturation_target = knob("ES", 4e-3);
-const double pressure_target = knob("EP", 1e-3);  ///< Relative.
-const double total_target = knob("EW", 1e-2);     ///< Relative to a well's liquid so far.
+constexpr double saturation_target = 1.2e-2;
+constexpr double pressure_target = 2e-3;  ///< Relative.
+constexpr double total_target = 2e-2;     ///< Relative to a well's liquid so far.
 
-const double largest_growth = knob("GROW", 2.5);
+constexpr double largest_growth = 2.5;
 constexpr double rejected_error = 9.0;
 constexpr double shortest_step = 1e-6 * units::day;
 /// Accuracy alone never asks for a step below this.
@@ -27,6 +22,10 @@ constexpr double shortest_accurate_step = 0.01 * units::day;
 constexpr double stretch = 1.2;
 
 }  // namespace
+
+double small_grid_scale(const Grid& grid) {
+  return grid.layout ? std::clamp(grid.cell_count() / 3000.0, 0.05, 1.0) : 1.0;
+}
 
 StepControl::StepControl(double scale, double initial_mean_pressure) : scale_(scale) {
   last_.mean_pressure = initial_mean_pressure;
@@ -66,10 +65,6 @@ double StepControl::error(const StepChange& change) const {
         std::max({total_error, 0.5 * duration * std::abs(jump.water) / (total.water + floor),
                   0.5 * duration * std::abs(jump.oil) / (total.oil + floor)});
   }
-  if (getenv("TRACE"))
-    printf("  dt %.3f es %.2f ep %.2f ew %.2f\n", duration / units::day,
-           change.saturation_surprise / saturation_target, pressure_error / pressure_target,
-           total_error / total_target);
   return std::max({change.saturation_surprise / saturation_target, pressure_error / pressure_target,
                    total_error / total_target}) /
          (scale_ * scale_);

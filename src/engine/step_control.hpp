@@ -15,6 +15,10 @@ struct StepChange {
   std::vector<Phases> well_rates;  ///< Surface rates, with efficiency.
 };
 
+/// Multiplies the steps of a deck with few cells. There they cost next to nothing, and the grid's
+/// own diffusion does not hide their error.
+double small_grid_scale(const Grid& grid);
+
 /// Chooses time steps that keep backward Euler's local error small in saturation, in mean pressure
 /// and in each well's totals, and that land on report dates.
 class StepControl {

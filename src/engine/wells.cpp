@@ -19,6 +19,12 @@ WellControl control_of(const Well& well) {
   return well.mode == Well::Mode::rate ? well.limited_by : WellControl::none;
 }
 
+/// By more than the error in a pressure, so that a well which has merely run down stays open.
+bool runs_backwards(const Well& well, double pressure) {
+  return well.mode == Well::Mode::idle && well.status == WellStatus::open &&
+         well.direction() * (pressure - well.settings->pressure_limit) < -1e-4 * pressure;
+}
+
 void set_rates(const Well& well, Phases surface, WellFlow& rate) {
   const bool injector = well.settings->injector;
   const double reservoir = (surface / well.mean_shrinkage).total();
@@ -34,8 +40,7 @@ Wells::Wells(const Case& model)
     : model_(&model),
       wells_(model.schedule.well_names.size()),
       closures_(wells_.size()),
-      undecided_(wells_.size()),
-      told_idle_(wells_.size()) {
+      undecided_(wells_.size()) {
   std::vector<std::map<Index, Index>> perforations(wells_.size());
   const Operations* seen = nullptr;
   for (const Period& period : model.schedule.periods) {
@@ -273,10 +278,11 @@ void Wells::supervise(const State& state, const Monitor& monitor) {
       monitor.warn(fmt::format("day {:g}: well {} {}", state.time / units::day,
                                model_->schedule.well_names[at], news));
     };
-    if (well.mode == Well::Mode::idle && well.status == WellStatus::open && !told_idle_[at]) {
-      tell(fmt::format("does not flow: at its pressure limit it would {}",
+    if (runs_backwards(well, state.wells[at].pressure)) {
+      tell(fmt::format("closed until the deck opens it again: at its pressure limit it would {}",
                        well.settings->injector ? "produce" : "inject"));
-      told_idle_[at] = true;
+      closed = closures_[at].well = true;
+      continue;
     }
     if (well.status != WellStatus::open || well.settings->injector) continue;
     std::vector<Completion> completions;

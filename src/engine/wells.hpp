@@ -65,7 +65,7 @@ class Wells {
   std::vector<Well> wells_;
   std::vector<Closure> closures_;
   std::vector<bool> undecided_;  ///< Wells that have yet to pick a mode for new settings.
-  std::vector<bool> told_idle_;
+
   bool changed_ = true;
 };
 

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/memory.hpp"
 #include "core/stopwatch.hpp"
 #include "proposal/methods.hpp"
 #include "results/restart_file.hpp"
@@ -217,6 +218,7 @@ Run::Run(const std::filesystem::path& path, const RunOptions& options) {
   validate_tolerance(options.tolerance);
   implementation_ = std::make_unique<Implementation>(
       load_case(path, Unsupported::refuse, options.monitor), options, stopwatch);
+  release_freed_memory(simulation().model().grid.cell_count());
 }
 
 Run::~Run() = default;

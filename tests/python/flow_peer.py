@@ -12,6 +12,7 @@ from resdata.summary import Summary
 
 needs_flow = pytest.mark.skipif(shutil.which("flow") is None, reason="OPM Flow is not installed")
 
+PROGRAM = os.environ.get("POROGRAPH_PROGRAM", Path(__file__).parents[2] / "build/release/porograph")
 LIMITS = {"field oil": 0.02, "field injection": 0.02, "well totals": 0.03, "field pressure": 0.03}
 
 

@@ -5,14 +5,15 @@
 compares decks with OPM Flow and prints those that disagree. Flow's results are kept in FOLDER.
 """
 
-import os
 import random
+import re
+
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
-from flow_peer import LIMITS, agrees, disagreement, run_flow, short_steps, vectors
+from flow_peer import LIMITS, PROGRAM, agrees, disagreement, run_flow, short_steps, vectors
 
 PERIODS, PERIOD_DAYS = 6, 30
 # The size in METRIC units of FIELD's length, pressure, volume and density.
@@ -171,6 +172,7 @@ class RandomDeck:
         self.use("fluids")
         draw, datum, per_bar = self.draw.uniform, self.pressure(200.0), self.unit["pressure"]
         keywords = {"PVTW": "", "PVDO" if tabulated else "PVCDO": "", "ROCK": "", "DENSITY": ""}
+        rock = []
         for _ in range(self.fluids):
             factor, squeeze, viscosity = draw(1.0, 1.3), 10 ** draw(-4.7, -3.7), 10 ** draw(0, 1.2)
             keywords["PVTW"] += record(datum, draw(1, 1.04), 4e-5 * per_bar, draw(0.3, 1), 0)
@@ -181,7 +183,9 @@ class RandomDeck:
                 keywords["PVDO"] += array("", np.transpose(rows))
             else:
                 keywords["PVCDO"] += record(datum, factor, squeeze * per_bar, viscosity, 0)
-            keywords["ROCK"] += record(datum, draw(0, 8e-5) * per_bar)
+            # Flow 2022.10 gives every region the first record of ROCK.
+            rock.append(record(datum, draw(0, 8e-5) * per_bar))
+            keywords["ROCK"] += rock[0]
             densities = np.array([draw(750, 920), draw(1000, 1080), 1]) / self.unit["density"]
             keywords["DENSITY"] += record(*densities.tolist())
         text = "PROPS\n" + "".join(f"{name}\n{data}" for name, data in keywords.items())
@@ -285,7 +289,6 @@ class RandomDeck:
         return text + listing("WTRACER", [record(name, "T", 1.0)]) * self.tracer
 
     def history(self):
-        
         text, produced = "", 0.0
         for name in self.producers:
             oil, water = self.rate(0.02, 0.06), self.rate(0, 0.02)
@@ -316,7 +319,7 @@ class RandomDeck:
             )
             text += listing("GCONINJE", [record("FIELD WATER", mode, *targets)])
         if self.has("guide rates", 0.4) and text:
-            kinds = {"P": "OIL", "I": "RAT"}
+            self.guided, kinds = True, {"P": "OIL", "I": "RAT"}
             guides = [record(w, "YES", self.draw.uniform(1, 3), kinds[w[0]]) for w in self.names]
             text += listing("WGRUPCON", guides)
         return text
@@ -331,7 +334,9 @@ class RandomDeck:
             text += listing("WELOPEN", [record(self.draw.choice(self.names), status)])
         if self.has(f"weltarg {period}", 0.1) and self.producers:
             self.least -= self.draw.uniform(2, 20)
-            text += listing("WELTARG", [record(w, "BHP", self.pressure(self.least)) for w in self.producers])
+            text += listing(
+                "WELTARG", [record(w, "BHP", self.pressure(self.least)) for w in self.producers]
+            )
         if self.has(f"wefac {period}", 0.1):
             text += listing(
                 "WEFAC", [record(self.draw.choice(self.names), self.draw.uniform(0.5, 1))]
@@ -343,7 +348,7 @@ class RandomDeck:
         if self.has(f"conversion {period}", 0.06) and "P2" in self.producers:
             self.producers.remove("P2")
             self.injectors.append("P2")
-            text += self.inject("P2")
+            text += self.inject("P2") + "WGRUPCON\n P2 YES 2 RAT /\n/\n" * self.guided
         return text
 
     def schedule(self):
@@ -352,6 +357,7 @@ class RandomDeck:
         self.injectors = [name for name in self.names if name[0] == "I"]
         # Wells share their pressure limits, so that few of them come to run backwards.
         self.use("limits")
+        self.guided = False
         self.least, self.most = self.draw.uniform(130, 185), self.draw.uniform(220, 270)
         history = 3 if self.has("history", 0.2) else 0
         for period in range(PERIODS):
@@ -386,14 +392,11 @@ def compare(deck, folder, program, days=0.25):
 
 
 def main(folder, first=0, count=200):
-    program = os.environ.get(
-        "POROGRAPH_PROGRAM", Path(__file__).parents[2] / "build/release/porograph"
-    )
     results = []
     for seed in range(int(first), int(first) + int(count)):
         deck = RandomDeck(seed)
         try:
-            gaps = compare(deck, Path(folder) / str(seed), program)
+            gaps = compare(deck, Path(folder) / str(seed), PROGRAM)
         except subprocess.SubprocessError as error:
             print(
                 seed,
@@ -406,7 +409,9 @@ def main(folder, first=0, count=200):
         results.append(gaps)
         if not agrees(gaps):
             shares = " ".join(f"{gap:.1%}" for gap in gaps.values())
-            print(seed, shares, ", ".join(deck.features), flush=True)
+            log = next((Path(folder) / str(seed)).glob("flow*/CASE.PRT")).read_text()
+            closed = sorted(set(re.findall(r"Well (\w+) will be shut (?:as it|because it)", log)))
+            print(seed, shares, f"Flow gave up on wells {closed};", *deck.features, flush=True)
     print(f"{sum(map(agrees, results))} of {count} agree")
     for name in LIMITS:
         gaps = [result[name] for result in results]

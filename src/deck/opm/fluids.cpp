@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <opm/input/eclipse/EclipseState/Tables/SimpleTable.hpp>
 #include <opm/input/eclipse/EclipseState/Tables/TableColumn.hpp>
 
@@ -136,6 +137,38 @@ EndPointScaling scaling_of(const EndPoints& cell, const EndPoints& table, bool t
           {capillary(cell), capillary(table), ratio(cell.capillary_peak, table.capillary_peak)}};
 }
 
+/// KRWR and KRORW: the value at the middle one of three points.
+void scale_middles(const Reservoir& reservoir, const std::string& name,
+                   SaturationFunctions& functions) {
+  const bool water = name == "KRWR";
+  const std::span<const double> wanted = reservoir.values(name);
+  if (!wanted.empty() && !reservoir.runspec.endpointScaling().threepoint()) {
+    return reservoir.input.refuse(name, "is simulated only with three-point scaling (SCALECRS)");
+  }
+  for (Index cell = 0; cell < std::ssize(wanted); ++cell) {
+    CurveScaling& curve = water ? functions.scaling[cell].water : functions.scaling[cell].oil;
+    const auto own = [&](int point) {
+      const Phases values = functions.table(cell).at(curve.table[point]).value.permeability;
+      return water ? values.water : values.oil;
+    };
+    const int end = water ? 2 : 0;
+    const double rise = own(end) - own(1);
+    const double wanted_rise = curve.factor * own(end) - wanted[cell];
+    const bool reached = std::abs(curve.cell[end] - curve.cell[1]) > 1e-9;
+    if (own(1) == 0.0 ||
+        (reached && (wanted_rise < -1e-9 || (rise < 1e-9 && wanted_rise > 1e-9)))) {
+      return reservoir.input.refuse(name,
+                                    fmt::format("in cell {} it must be at most the curve's largest "
+                                                "value, and equal to that where the table is level",
+                                                cell_name(reservoir.ijk(cell))));
+    }
+    curve.factor = wanted[cell] / own(1);
+    curve.knee = static_cast<float>(own(1));
+    if (reached && rise >= 1e-9)
+      curve.extra_factor = static_cast<float>(wanted_rise / rise - curve.factor);
+  }
+}
+
 void read_scaling(const Reservoir& reservoir, SaturationFunctions& functions) {
   const Input& input = reservoir.input;
   std::vector<std::pair<std::span<const double>, double EndPoints::*>> given;
@@ -154,7 +187,7 @@ void read_scaling(const Reservoir& reservoir, SaturationFunctions& functions) {
     given.emplace_back(reservoir.values(name), member);
     last = name;
   }
-  if (given.empty() && !input.has("SWATINIT")) return;
+  if (given.empty() && !input.has("SWATINIT") && !input.has("KRWR") && !input.has("KRORW")) return;
 
   std::vector<EndPoints> tables;
   for (const SaturationTable& table : functions.tables) tables.push_back(end_points(table));
@@ -204,6 +237,7 @@ void read_fluids(const Reservoir& reservoir, Case& model) {
   model.pvt_region = reservoir.regions("PVTNUM", model.pvt.size());
   functions.region = reservoir.regions("SATNUM", functions.tables.size());
   read_scaling(reservoir, functions);
+  for (const char* name : {"KRWR", "KRORW"}) scale_middles(reservoir, name, functions);
 }
 
 }  // namespace porograph::deck

@@ -17,6 +17,19 @@ namespace {
 
 constexpr std::string_view sections = "RUNSPEC GRID EDIT PROPS REGIONS SOLUTION SUMMARY SCHEDULE";
 
+/// A list of mnemonics that lacks its slash would swallow the next keyword without a trace.
+void check_mnemonics(const std::string& name, std::span<const Token> tokens, const Source& source) {
+  for (const Token& token : tokens) {
+    const std::string word = upper(token.text);
+    const Allowance allowance = find_keyword(word);
+    const bool scheduled =
+        allowance && allowance.topic->sections == "SCHEDULE" && !has_word("WELSPECS COMPDAT", word);
+    if (scheduled || has_word("SCHEDULE INCLUDE", word)) {
+      source.fail(fmt::format("{} runs on into {}; a / is missing", name, word));
+    }
+  }
+}
+
 class Reader {
  public:
   Reader(Input& input, const Replacements& replacements)
@@ -269,6 +282,7 @@ Opm::DeckKeyword Reader::read_records(const std::string& name, const Allowance& 
     std::optional<Opm::DeckRecord> record = reader.record(keyword.size(), tokens);
     if (!record) continue;
     check_table(name, keyword.size(), record->getItem(0), *source_);
+    if (name.starts_with("RPT")) check_mnemonics(name, tokens, *source_);
     take_note(name, tokens);
     keyword.addRecord(std::move(*record));
   }
@@ -338,18 +352,6 @@ void Reader::take_note(const std::string& name, std::span<const Token> tokens) {
   limit(groups_.size(), deck_limits::wells, "groups");
   limit(report_steps_ * (wells_.size() + groups_.size()), deck_limits::well_steps,
         "wells and groups times report steps");
-
-  if (name.starts_with("RPT")) {
-    for (const Token& token : tokens) {
-      const std::string word = upper(token.text);
-      if (!has_word("TSTEP DATES EQUIL SUMMARY SCHEDULE INCLUDE WELOPEN WELTARG", word) &&
-          !word.starts_with("WCON"))
-        continue;
-      if (&token != &tokens.back() && (word != "SUMMARY" && word != "EQUIL")) {
-        source_->fail(fmt::format("{} runs on into {}; a / is missing", name, word));
-      }
-    }
-  }
   if (find_keyword(name).rule->items.find("=array") != std::string_view::npos) {
     input_.places[upper(tokens[name.starts_with("COPY") ? 1 : 0].text)] = source_->place();
   }
@@ -370,8 +372,9 @@ void Reader::add(Opm::DeckKeyword keyword) {
 
 void read_input(const std::filesystem::path& path, const Replacements& replacements, Input& input) {
   input.path = path;
+  Reader reader(input, replacements);
   input.keywords.setDataFile(path.string());
-  Reader(input, replacements).read();
+  reader.read();
 }
 
 }  // namespace porograph::deck

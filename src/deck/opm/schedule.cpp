@@ -47,6 +47,18 @@ EconomicLimits economic_limits(const Opm::WellEconProductionLimits& given) {
   return limits;
 }
 
+/// A guide rate for oil or liquid lapses when its well becomes an injector.
+void add_guide_rate(const Opm::Well& well, WellSettings& settings) {
+  using Phase = Opm::Well::GuideRateTarget;
+  const Phase phase = well.getGuideRatePhase();
+  const bool of_water = phase == Phase::WAT || phase == Phase::RAT;
+  if (well.getGuideRate() <= 0.0 || (well.isInjector() && !of_water)) return;
+  settings.guide_rate = well.getGuideRate();
+  settings.guide_kind = of_water              ? RateKind::water
+                        : phase == Phase::LIQ ? RateKind::liquid
+                                              : RateKind::oil;
+}
+
 /// With one fluid, a limit on oil or water would mean nothing, or stop all flow.
 void merge_phase_limits(RateLimits& limits) {
   const double phases = std::isinf(limits.oil + limits.water) ? std::min(limits.oil, limits.water)
@@ -80,7 +92,7 @@ class Converter {
     settings.efficiency = well.getEfficiencyFactor();
     settings.group = groups_.at(well.groupName());
     settings.under_group_control = well.isAvailableForGroupControl() && well.predictionMode();
-    if (well.getGuideRate() > 0.0) settings.guide_rate = well.getGuideRate();
+    add_guide_rate(well, settings);
     settings.status_when_closed =
         well.getAutomaticShutIn() ? WellStatus::shut : WellStatus::stopped;
     well.isInjector() ? add_injection(well, settings) : add_production(well, settings);

@@ -123,7 +123,8 @@ std::string_view disorder(Order order, double before, double value) {
 }
 
 Range range_of_array(std::string_view name) {
-  if (has_word("PORO SWAT SGAS SWATINIT SWL SWCR SWU SOWCR KRW KRO", name)) return fraction;
+  if (has_word("PORO SWAT SGAS SWATINIT SWL SWCR SWU SOWCR KRW KRO KRWR KRORW", name))
+    return fraction;
   if (has_word("TOPS PCW", name)) return finite;
   return name == "PRESSURE" ? positive : not_negative;
 }

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <list>
 #include <optional>
 #include <utility>
 
@@ -149,15 +148,15 @@ struct Follower {
   int reuse;
   Peer peer{fmt::format("{}, set up every {} steps", name_of(settings), reuse), 0.0};
   std::shared_ptr<const HypreMatrix> set_up_on{};
-  std::optional<BoomerAmg> amg{};
+  std::shared_ptr<const BoomerAmg> amg{};
   std::vector<double> pressure{};
   int iterations = 3;
 };
 
 void sequence(const std::shared_ptr<const Case>& model, double tolerance) {
-  std::list<Follower> followers;
+  std::vector<Follower> followers;
   for (const HypreSettings settings : hypre_candidates) {
-    for (const int reuse : {5, 20}) followers.emplace_back(settings, reuse);
+    for (const int reuse : {5, 20}) followers.push_back({settings, reuse});
   }
   Peer direct{"CHOLMOD", 0.0};
   std::optional<Cholmod> cholmod;
@@ -180,7 +179,7 @@ void sequence(const std::shared_ptr<const Case>& model, double tolerance) {
                                  step.problem.previous_pressure.end());
       const Stopwatch stopwatch;
       if (new_pattern || step_count % follower.reuse == 0) {
-        follower.amg.emplace(*matrix, follower.settings);
+        follower.amg = std::make_shared<BoomerAmg>(*matrix, follower.settings);
         follower.set_up_on = matrix;
       }
       follower.peer.seconds += stopwatch.seconds();

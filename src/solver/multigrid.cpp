@@ -62,9 +62,10 @@ void blend(double a, const std::vector<float>& x, double b, std::vector<float>& 
   });
 }
 
-/// Each node's conductance to fixed pressures as aggregation sees it: fixed nodes are all anchor.
+/// Fixed nodes are all anchor. Storage does not count: it changes with the time step, and the
+/// groups must outlast that.
 std::vector<double> anchors(const PressureSystem& system) {
-  std::vector<double> anchor = system.storage;
+  std::vector<double> anchor(system.node_count());
   for (const Index node : system.fixed) anchor[node] = HUGE_VAL;
   return anchor;
 }

@@ -16,6 +16,8 @@ namespace {
 constexpr int iterations_between_rebuilds = 400;
 /// New coefficients in the old hierarchy cost about half of one.
 constexpr int iterations_between_updates = 3;
+/// A solve on an old tree and hierarchy is given this many, and then starts again with new ones.
+constexpr int most_stale_iterations = 60;
 constexpr int most_iterations = 2000;
 /// The recurrences drift: the residual is taken afresh when the bound has fallen by this much.
 constexpr double trusted_fall = 1e-7;
@@ -135,11 +137,12 @@ void PressureSolver::correct(const PressureSystem& system, double tolerance,
   }
   // Balancing moves the flux norm by at most the bound, so this margin is safe.
   const double target = tolerance / (1.0 + tolerance);
+  bool stale = iterations_since_rebuild_ > 0;
   for (int stalls = 0; fresh.relative_bound > target && stalls < most_stalls;) {
     iteration_.restart();
     // |F|^2 - 2 q'p falls by just what the squared error does.
     double objective = fresh.flux_norm * fresh.flux_norm - 2.0 * dot(system.source, pressure);
-    while (solution_.iterations < most_iterations) {
+    while (solution_.iterations < (stale ? most_stale_iterations : most_iterations)) {
       prepare_preconditioner(system);
       ++iterations_since_update_;
       const double fall = iteration_.step(system, *preconditioner_, pressure, residual_);
@@ -154,7 +157,16 @@ void PressureSolver::correct(const PressureSystem& system, double tolerance,
     }
     const double before = fresh.bound;
     fresh = measure();
-    if (!(fresh.bound < 0.5 * before)) ++stalls;
+    const bool stalled = !(fresh.bound < 0.5 * before);
+    if (stale && fresh.relative_bound > target &&
+        (stalled || solution_.iterations == most_stale_iterations)) {
+      stale = false;
+      graph_.reset();
+      prepare(system);
+      fresh = measure();
+    } else if (stalled) {
+      ++stalls;
+    }
   }
   iterations_since_rebuild_ += solution_.iterations;
   solution_.certificate = balancer_.settle(system, pressure, solution_.flux);

@@ -138,6 +138,15 @@ TEST(PressureSolver, FollowsEdgesThatCloseAndOpen) {
   }
 }
 
+TEST(PressureSolver, GivesUpAHierarchyThatNoLongerFits) {
+  Random random(8);
+  PressureSystem system = box_system(30, 30, 10, 4.0, random);
+  PressureSolver solver;
+  solver.solve(system, 1e-6);
+  for (double& w : system.conductance) w = 1.0 / w;
+  EXPECT_LT(solver.solve(system, 1e-6).iterations, 120);
+}
+
 TEST(PressureSolver, UnitsDoNotMatter) {
   for (const double conductance : {1e-60, 1.0, 1e60}) {
     for (const double rate : {1e-60, 1.0, 1e60}) {

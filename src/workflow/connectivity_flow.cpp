@@ -136,16 +136,15 @@ FlowSnapshot present_flow(const Simulation& simulation, double bound) {
   return flow;
 }
 
-FlowSnapshot initial_flow(std::shared_ptr<const Case> model, double bound) {
+FlowSnapshot initial_flow(const std::shared_ptr<const Case>& model, double bound) {
   FlowSnapshot flow;
   std::vector<double> pressure;
   {
     Simulation simulation(model);
     const FlowStep step = simulation.probe(settling_time);
-    release_freed_memory(model->grid.cell_count());
     flow = snapshot_of(simulation, step);
-    flow.system = step.problem.system;
     pressure = step.solution.pressure;
+    flow.system = std::move(simulation).take_system();
   }
   release_freed_memory(model->grid.cell_count());
   if (!model->aquifers.empty()) {
@@ -167,7 +166,7 @@ FlowSnapshot single_phase_flow(const Case& model, std::size_t period, double bou
     region.rock_compressibility = stand_in_compressibility;
     region.rock_reference_pressure = model.initial_pressure.front();
   }
-  FlowSnapshot flow = initial_flow(std::move(copy), bound);
+  FlowSnapshot flow = initial_flow(copy, bound);
   flow.basis = "single-phase flow on the deck's grid with its wells: " + flow.basis;
   flow.saturation.clear();
   for (FlowSnapshot::Well& well : flow.wells) {

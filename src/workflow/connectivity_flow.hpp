@@ -16,7 +16,7 @@ FlowSnapshot present_flow(const Simulation& simulation, double bound);
 /// The flow that a case's first controls lead to, on its initial saturation. It is steady where
 /// wells on pressure control can take up the difference between injection and production; elsewhere
 /// the wells keep their rates and all the pore volume takes up the difference evenly.
-FlowSnapshot initial_flow(std::shared_ptr<const Case> model, double bound);
+FlowSnapshot initial_flow(const std::shared_ptr<const Case>& model, double bound);
 
 /// The same for a deck's single-phase stand-in, with the controls of any period.
 FlowSnapshot single_phase_flow(const Case& model, std::size_t period, double bound);

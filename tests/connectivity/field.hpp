@@ -58,6 +58,7 @@ struct Field {
   /// Upwind advection with `holding` times the pore volume on the diagonal.
   Eigen::SparseMatrix<double> advection(double holding) const {
     std::vector<Eigen::Triplet<double>> entries;
+    entries.reserve(system.node_count() + 2 * system.edge_count());
     const Eigen::VectorXd taken = sink();
     for (Index i = 0; i < system.node_count(); ++i) {
       entries.emplace_back(i, i, taken[i] + holding * pore_volume[i]);

@@ -242,6 +242,16 @@ def test_results_do_not_depend_on_threads(cli, tmp_path):
         assert path.read_bytes() == (tmp_path / "3" / path.name).read_bytes()
 
 
+@pytest.mark.parametrize(
+    "name", ["model6", "aquifer_ct", "fieldopt_2d2w", "spe1_2p", "multipliers"]
+)
+def test_public_decks_give_shares_that_sum_to_one(cli, data, tmp_path, name):
+    cli("connectivity", next((data / "decks" / name).glob("*.DATA")), "-o", tmp_path)
+    pairs = table(tmp_path, "pairs")
+    assert_allclose(pairs.groupby(["date", "injector"]).hydraulic.sum().astype(float), 1)
+    assert (table(tmp_path, "field").tracer_mass_error < 1e-10).all()
+
+
 def test_a_generated_case_has_shares_that_sum_to_one(cli, tmp_path):
     case = tmp_path / "case.pgr"
     cli("generate", "--suite", "line-drive", "--cells", 200, "--seed", 1, "-o", case)

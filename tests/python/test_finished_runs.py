@@ -3,16 +3,18 @@
 import os
 import re
 import shutil
-import subprocess
 import tarfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 from boxes import matrix, table
+from flow_peer import needs_flow, run_flow
 from numpy.testing import assert_allclose
 from resdata.resfile import ResdataFile
 from resdata.summary import Summary
+
+pytestmark = needs_flow
 
 DEMO = Path(__file__).resolve().parents[2] / "examples/demo"
 GAS = """
@@ -26,10 +28,7 @@ SGOF
 
 
 def flow(deck, *options):
-    folder = deck.parent / "flow"
-    command = ["flow", deck, f"--output-dir={folder}", "--threads-per-process=1", *options]
-    subprocess.run(command, check=True, capture_output=True)
-    return folder / f"{deck.stem}.EGRID"
+    return run_flow(deck, deck.parent / "flow", *options).with_suffix(".EGRID")
 
 
 def demo_copy(folder, *edits):

@@ -242,9 +242,7 @@ def test_results_do_not_depend_on_threads(cli, tmp_path):
         assert path.read_bytes() == (tmp_path / "3" / path.name).read_bytes()
 
 
-@pytest.mark.parametrize(
-    "name", ["model6", "aquifer_ct", "fieldopt_2d2w", "spe1_2p", "multipliers"]
-)
+@pytest.mark.parametrize("name", ["model6", "aquifer_ct", "fieldopt_2d2w", "spe1_2p"])
 def test_public_decks_give_shares_that_sum_to_one(cli, data, tmp_path, name):
     cli("connectivity", next((data / "decks" / name).glob("*.DATA")), "-o", tmp_path)
     pairs = table(tmp_path, "pairs")

@@ -158,7 +158,9 @@ def test_real_fields_work_from_the_deck_and_from_flows_output(
         archive.extractall(tmp_path)
     deck, schedule = tmp_path / name / deck, tmp_path / name / schedule
     assert "single-phase" in cli("connectivity", deck, "-o", tmp_path / "deck").stdout
-    assert_allclose(matrix(tmp_path / "deck", "hydraulic", -1).sum(axis=1), 1)
+    # No open producer shares a compartment with Norne's F-4H.
+    shares = matrix(tmp_path / "deck", "hydraulic", -1).drop("F-4H", errors="ignore")
+    assert_allclose(shares.sum(axis=1), 1)
 
     text = schedule.read_text("latin1").partition(f" {last}")[0] + f" {last}\n/\n"
     schedule.write_text(re.sub("BASIC=4 FREQ=5", "BASIC=2", text), "latin1")

@@ -60,6 +60,7 @@ std::vector<WellPatch> read_wells(const TensorFile& file, Index cells) {
     file.refuse(fmt::format("has {} wells; expected 1 to {}", count, most_wells));
   }
   std::vector<WellPatch> wells;
+  wells.reserve(count);
   for (const Index injects : injector) {
     wells.push_back({file.text(fmt::format("well.{}", wells.size())), injects == 1, {}});
   }

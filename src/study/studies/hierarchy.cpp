@@ -99,13 +99,13 @@ std::string run(Laboratory& lab, Findings& findings) {
   }
   findings.plot("Final saturation, trained at one resolution", {"RMS over the mobile range"},
                 paper_suites, names_of(single), "saturation_error");
+  const auto errors = [&](std::size_t family) {
+    return findings.range(sizes, multi[family].name, "flux_error");
+  };
   return fmt::format(
-      "over the sizes, grouping by transmissibility instead of k-means lowers the pressure error "
-      "by {} and the projected flux error by {}; instead of random groups, by {} and {}.",
-      findings.range(sizes, multi[0].name, "pressure_error_reduction_from_kmeans"),
-      findings.range(sizes, multi[0].name, "flux_error_reduction_from_kmeans"),
-      findings.range(sizes, multi[0].name, "pressure_error_reduction_from_random"),
-      findings.range(sizes, multi[0].name, "flux_error_reduction_from_random"));
+      "over the sizes, the projected flux error is {} with groups by transmissibility, {} with "
+      "k-means and {} with random groups.",
+      errors(0), errors(1), errors(2));
 }
 
 }  // namespace

@@ -97,6 +97,7 @@ void write_end_points(EclipseFile& file, const Case& model) {
   const SaturationFunctions& functions = model.saturation_functions;
   const auto write = [&](std::string_view name, const auto& end_point) {
     std::vector<float> values;
+    values.reserve(functions.scaling.size());
     for (Index cell = 0; cell < std::ssize(functions.scaling); ++cell)
       values.push_back(end_point(functions.scaling[cell], cell));
     if (!values.empty()) file.write(name, values);

@@ -166,7 +166,9 @@ def test_real_fields_work_from_the_deck_and_from_flows_output(
     schedule.write_text(re.sub("BASIC=4 FREQ=5", "BASIC=2", text), "latin1")
     grid = flow(deck)
     cli("connectivity", grid, "-o", tmp_path / "flow")
-    assert_allclose(matrix(tmp_path / "flow", "hydraulic", -1).sum(axis=1), 1)
+    # Norne's first injector, C-4H, is above a shale that seals it off from the producers.
+    shares = matrix(tmp_path / "flow", "hydraulic", -1).sum(axis=1, skipna=False)
+    assert_allclose(shares, [np.nan if name == "norne" else 1])
 
     ours, theirs = connections(tmp_path / "deck/CONNECTIVITY.EGRID"), connections(grid)
     pairs = list(ours | theirs)

@@ -23,7 +23,7 @@ from darts.physics.properties.density import DensityBasic
 from darts.reservoirs.struct_reservoir import StructReservoir
 
 PHASES = ["water", "oil"]
-STEPS = [1.0, 3.0, 8.0, 18.0] + [30.0] * 119  # Days.
+STEPS = [0.01, 0.1, 0.89, 3.0, 8.0, 18.0] + [30.0] * 119  # Days.
 
 
 def numbers(deck: str, keyword: str) -> np.ndarray:
@@ -63,7 +63,7 @@ class Egg(DartsModel):
 
     def set_wells(self) -> None:
         for name, i, j in re.findall(r"'(\w+)' +'1' +(\d+) +(\d+)", self.deck):
-            self.reservoir.add_well(name)
+            self.reservoir.add_well(name, well_diameter=1)  # Storage only: it damps Newton's steps.
             for k in range(1, 8):
                 self.reservoir.add_perforation(name, (int(i), int(j), k), well_diameter=0.2)
 
@@ -84,8 +84,20 @@ class Egg(DartsModel):
         self.physics.set_initial_conditions_from_array(mesh, state)
 
     def set_solver(self) -> None:
-        self.nonlinear_solver = NewtonSolver(tolerance=1e-2, chop=ChopSpec("local", 0.2))
-        self.linear_solver.spec = GMRESSolverSpec(tolerance=1e-2, prec=CPRSolverSpec())
+        self.nonlinear_solver = NewtonSolver(tolerance=5e-2, chop=ChopSpec("local", 0.2))
+        cpr = CPRSolverSpec(
+            amg_coarsen_type=10,  # HMIS.
+            amg_interp_type=6,  # Extended+i.
+            amg_agg_num_levels=1,
+            amg_pmax_elmts=4,
+            amg_strong_threshold=0.25,
+            amg_relax_order=0,
+            reuse_amg_hierarchy=True,
+            adaptive_amg_rebuild=True,
+            adaptive_iter_threshold=8,
+            adaptive_consecutive_bad=1,
+        )
+        self.linear_solver.spec = GMRESSolverSpec(tolerance=3e-2, max_iterations=15, prec=cpr)
 
 
 def total_oil(model: Egg) -> float:
@@ -94,9 +106,10 @@ def total_oil(model: Egg) -> float:
     for start, days in zip(np.cumsum([0, *STEPS[:-1]]), STEPS, strict=True):
         if not model.run_timestep(days, start):
             raise SystemExit(f"open-DARTS does not converge on day {start}")
-    model.print_stat()
-    rates = model.physics.engine.time_data
-    return 0.0
+    # Production is negative. At the producers' pressure, 1 m3 is 1 sm3 to within 0.01%.
+    series = model.physics.engine.time_data
+    rates = [series[f"PROD{number} : oil rate (m3/day)"] for number in range(1, 5)]
+    return -float(np.sum(rates, axis=0) @ STEPS)
 
 
 if __name__ == "__main__":

@@ -77,7 +77,7 @@ void PressureStage::solve_once(bool resume) {
   } else {
     proposal_.pressure.resize(kept_pressure_.size());
     proposal_.flux.clear();
-    options_->proposer->propose(step().problem, proposal_);
+    options_->proposer->propose(problem_.value(), proposal_);
     solution_ = &solver_.solve(system_, options_->tolerance, proposal_.pressure, proposal_.flux);
   }
   timings_.pressure += stopwatch.seconds();

@@ -89,7 +89,7 @@ struct Linearisation {
   const float* saturation;
   const Phases* in_place;
   const FluidFields& fluids;
-  const float* half_head;
+
   double duration;
   CellFlow* flows;
   float* buoyancy;
@@ -181,7 +181,11 @@ Lanes assemble_batch(const Linearisation& at, Index first, int count) {
   const Lanes transmissibility =
       __builtin_convertvector(read(DoubleLanes{}, at.model.grid.transmissibility.data()), Lanes);
 
-  PhaseLanes drive = read(Lanes{}, at.half_head) * (a.density + b.density);
+  const double* depth = at.model.grid.depth.data();
+  Lanes fall =
+      gather_rounded([&](int lane) { return depth[face(lane).to] - depth[face(lane).from]; });
+  fall = abs(fall) < 1e-9F ? Lanes{} : fall;  // Such depths differ by rounding.
+  PhaseLanes drive = static_cast<float>(0.5 * at.model.gravity) * fall * (a.density + b.density);
   write(at.buoyancy, transmissibility * (drive.water - drive.oil));
   drive.water += b.capillary_pressure - a.capillary_pressure;
   const PhaseLanes potential = PhaseLanes{drop, drop} + drive;
@@ -229,13 +233,6 @@ ReservoirEquations::ReservoirEquations(const Case& model)
   fluids_.shrinkage.resize(flows_.size());
   fluids_.fluidity.resize(flows_.size());
   fluids_.pore_volume.resize(flows_.size());
-  half_head_.reserve(buoyancy_.size());
-  for (const auto [from, to] : model.grid.faces) {
-    // Depths that differ by less than a nanometre differ by rounding.
-    const double fall = model.grid.depth[to] - model.grid.depth[from];
-    half_head_.push_back(std::abs(fall) < 1e-9 ? 0.0F
-                                               : static_cast<float>(0.5 * model.gravity * fall));
-  }
 }
 
 void ReservoirEquations::evaluate(std::span<const double> pressure) {
@@ -265,9 +262,9 @@ void ReservoirEquations::assemble(std::span<const double> pressure, std::span<co
                                   std::span<const Phases> in_place, double duration,
                                   PressureSystem& system) {
   const Linearisation at{
-      *model_,           curves_,         pressure.data(),  flux.empty() ? nullptr : flux.data(),
-      saturation.data(), in_place.data(), fluids_,          half_head_.data(),
-      duration,          flows_.data(),   buoyancy_.data(), system};
+      *model_,           curves_,          pressure.data(), flux.empty() ? nullptr : flux.data(),
+      saturation.data(), in_place.data(),  fluids_,         duration,
+      flows_.data(),     buoyancy_.data(), system};
   total_conductance_ = parallel_sum(flows_.size(), [&](std::size_t begin, std::size_t end) {
     assemble_flows(at, static_cast<Index>(begin), static_cast<Index>(end));
     return assemble_storage(at, static_cast<Index>(begin), static_cast<Index>(end));

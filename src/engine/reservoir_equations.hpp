@@ -49,7 +49,7 @@ class ReservoirEquations {
   FluidFields fluids_;
   std::vector<CellFlow> flows_;
   std::vector<float> buoyancy_;
-  std::vector<float> half_head_;  ///< For each face: g (depth of `to` less `from`) / 2.
+
   double sensitivity_ = 0.0;
   double earlier_sensitivity_ = 0.0;
   double total_conductance_ = 0.0;

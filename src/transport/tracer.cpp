@@ -80,7 +80,7 @@ void advect(const FlowOrder& order, std::span<const double> supply, std::span<co
     sweep(advection, done, cycle.begin);
     given.assign(values.begin() + cycle.begin, values.begin() + cycle.end);
     if (!settle(advection, cycle, given)) {
-      solve_cycle_directly(order, cycle, supply, removal, given, values);
+      solve_stubborn_cycle(order, cycle, supply, removal, given, values);
     }
     done = cycle.end;
   }

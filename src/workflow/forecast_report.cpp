@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/parallel.hpp"
+#include "core/error.hpp"
 #include "core/vectors.hpp"
 #include "workflow/connectivity_report.hpp"
 
@@ -54,6 +54,17 @@ void draw_wells(report::CellMap& map, const Schedule& schedule) {
 std::string labelled(std::string_view quantity, const UnitSystem::Unit& unit,
                      std::string_view per = {}) {
   return fmt::format("{} ({}{})", quantity, unit.label, per);
+}
+
+/// Of the last step's flux as it is; empty where they would weigh on the run, or do not settle.
+DateConnectivity final_diagnostics(const Simulation& simulation) {
+  constexpr Index most_cells = 300'000;
+  if (simulation.steps().empty() || simulation.model().grid.cell_count() > most_cells) return {};
+  try {
+    return measure_connectivity(simulation, {.measures = {"steady"}});
+  } catch (const ConvergenceError&) {
+    return {};
+  }
 }
 
 double imbalance(const StepRecord& step) {
@@ -256,11 +267,7 @@ std::string ForecastReport::html() const {
                     fmt::format("{} active cells, {} wells, from {}", model_.grid.cell_count(),
                                 wells_.size(), report::iso_date(model_.start, 0.0)));
   add_summary(page);
-  DateConnectivity date;
-  if (!simulation_.steps().empty()) {
-    // One direction at a time, so that the page does not set a run's peak memory.
-    with_threads(1, [&] { date = measure_connectivity(simulation_, {.measures = {"steady"}}); });
-  }
+  const DateConnectivity date = final_diagnostics(simulation_);
   for (const std::string& sentence : findings_at(date, model_.units)) page.summary(sentence);
 
   add_curves(page);
@@ -271,6 +278,8 @@ std::string ForecastReport::html() const {
     add_times_of_flight(flights, date);
     draw_wells(flights, model_.schedule);
     page.add(flights);
+  } else {
+    page.text("For time of flight and allocation in this case, use porograph connectivity.");
   }
   if (date.has_pairs()) {
     page.section("Who feeds whom",

@@ -115,5 +115,18 @@ TEST(Tracer, MeanAgeOnLeavingIsVolumeOverRateHoweverOftenFluidGoesRound) {
   }
 }
 
+TEST(Tracer, ALoopTooLargeToFactorIsSolvedToo) {
+  constexpr Index size = 50'000;
+  std::vector<Edge> edges(size);
+  for (Index node = 0; node < size; ++node) edges[node] = {node, (node + 1) % size};
+  std::vector<double> flux(size, 1001.0), sink(size);
+  flux.back() = 1000.0;
+  sink.back() = 1.0;
+  const FlowOrder order(size, edges, flux);
+  std::vector<Tracers> age(size, Tracers{{1.0}});
+  advect(order, std::vector(size, 1.0), order.by_place(sink), age);
+  EXPECT_NEAR(age[order.place(size - 1)][0], size, 1e-6 * size);
+}
+
 }  // namespace
 }  // namespace porograph

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/error.hpp"
 #include "core/vectors.hpp"
@@ -122,7 +121,11 @@ void ForecastReport::record() {
     field.produced += well.efficiency * well.rate.produced;
     field.injected += well.efficiency * well.rate.injected;
   }
-  const double pore_volume = std::reduce(state.pore_volume.begin(), state.pore_volume.end());
+  const double* volumes = state.pore_volume.data();
+  const Index cells = model_.grid.cell_count();
+  double pore_volume = 0.0;
+#pragma omp simd reduction(+ : pore_volume)
+  for (Index cell = 0; cell < cells; ++cell) pore_volume += volumes[cell];
   field_.add(field.produced, field.injected, dot(state.pore_volume, state.pressure) / pore_volume,
              model_.units);
   days_.push_back(state.time / units::day);

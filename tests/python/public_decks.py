@@ -16,7 +16,7 @@ from resdata.summary import Summary
 
 
 def totals(stem):
-    """Flow's vectors, with the totals and the mean pressure that follow from what the deck asks for."""
+    """Flow's vectors, with the totals and mean pressure that follow from what it wrote."""
     found, summary = vectors(stem), Summary(f"{stem}.SMSPEC")
     time = summary.numpy_vector("TIME")
     for key in [key for key in found if key[1:4] in ("OPR", "WPR", "WIR")]:
@@ -55,9 +55,8 @@ def row(deck, folder):
 
 
 if __name__ == "__main__":
-    print(
-        "| Deck | Field oil | Injected water | Worst well total | Field pressure |\n|---|---|---|---|---|"
-    )
+    print("| Deck | Field oil | Injected water | Worst well total | Field pressure |")
+    print("|---|---|---|---|---|")
     for path in sorted(Path(sys.argv[1]).glob("*/*")):
         if path.suffix.upper() == ".DATA":
             with tempfile.TemporaryDirectory() as scratch:

@@ -7,7 +7,6 @@ compares decks with OPM Flow and prints those that disagree. Flow's results are 
 
 import random
 import re
-
 import subprocess
 import sys
 from pathlib import Path

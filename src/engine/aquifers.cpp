@@ -76,9 +76,13 @@ void Aquifers::assemble(const State& state, double duration, std::span<const Cel
     for (const auto [cell, share] : aquifer.contacts) {
       const double head =
           tanks_[at].density * model_->gravity * (model_->grid.depth[cell] - aquifer.datum_depth);
-      const Inflow inflow{
+      Inflow inflow{
           share * response.productivity,
           tanks_[at].initial_pressure - response.depletion + head + flows[cell].capillary_pressure};
+      // A cell cannot lose more water to the aquifer than it holds.
+      const double loss = inflow.conductance * (system.datum[cell] - inflow.pressure) * duration;
+      const double spare = 0.5 * std::max(state.in_place[cell].water, 0.0);
+      if (loss > spare) inflow.conductance *= spare / loss;
       const double conductance = inflow.conductance / flows[cell].shrinkage.water;
       system.storage[cell] += conductance;
       system.source[cell] += conductance * (inflow.pressure - system.datum[cell]);

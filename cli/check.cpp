@@ -32,7 +32,8 @@ Command describe() {
             fmt::print("{}", check_report(deck));
             if (!deck.single_phase()) return 0;
             std::fflush(stdout);
-            throw InputError("`porograph run` refuses this deck, first for " + deck.refusals.front().text());
+            throw InputError("`porograph run` refuses this deck, first for " +
+                             deck.refusals.front().text());
           }};
 }
 

@@ -261,7 +261,6 @@ struct Summary::Implementation {
       const std::array<int, 3>& ijk = asked.cells[n];
       const Index cell = cell_at(ijk);
       if (asked.keyword[0] == 'C') {
-        
         if (!request_connections(asked.keyword, asked.names[n], ijk))
           miss(asked.keyword + ":" + asked.names[n]);
       } else if (cell == no_index) {

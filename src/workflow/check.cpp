@@ -107,11 +107,12 @@ std::string list_compartments(const Case& model) {
 std::string check_report(const Deck& deck) {
   std::string text = list_keywords(deck);
   if (!text.empty()) text += "\n";
-text += list_volumes(deck) + list_compartments(*deck.model);
+  text += list_volumes(deck) + list_compartments(*deck.model);
   if (!deck.warnings.empty()) text += "\nWarnings:\n";
   for (const std::string& warning : deck.warnings) text += fmt::format("  {}\n", warning);
   if (deck.single_phase()) {
-    return text + "\n`porograph connectivity` can still analyse this deck, as "
+    return text +
+           "\n`porograph connectivity` can still analyse this deck, as "
            "single-phase flow.\n";
   }
   if (deck.model->schedule.periods.empty())

@@ -19,6 +19,7 @@ def totals(stem):
     """Flow's vectors, with the totals and mean pressure that follow from what it wrote."""
     found, summary = vectors(stem), Summary(f"{stem}.SMSPEC")
     time = summary.numpy_vector("TIME")
+    found["TIME"] = summary.numpy_vector("TIME", report_only=True)
     for key in [key for key in found if key[1:4] in ("OPR", "WPR", "WIR")]:
         total = np.cumsum(summary.numpy_vector(key) * np.diff(time, prepend=0))
         found.setdefault(key[:3] + "T" + key[4:], np.interp(found["TIME"], time, total))

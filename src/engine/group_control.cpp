@@ -44,7 +44,8 @@ void share_out(std::span<const Member> members, RateKind kind, double target) {
     const double guided = std::max(
         well->content(well->settings->injector ? RateKind::water : well->settings->guide_kind),
         1e-6);
-    const double guide = given ? well->efficiency * *given / guided : well->potential;
+    // Guides share out the group's rate, so a well with downtime flows harder while it is up.
+    const double guide = given ? *given / guided : well->potential / well->efficiency;
     if (!well->settings->under_group_control) {
       target -= content * std::min(expected_flow(*well), std::max(well->potential, well->flow));
       continue;

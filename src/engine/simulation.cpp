@@ -74,7 +74,8 @@ class Simulation::Implementation {
     while (state.time < current.end) {
       if (wells.changed()) control.restart(length);
       const double remaining = current.end - state.time;
-      double duration = std::min(length, current.longest_step) * options.step_scale;
+      double duration =
+          std::min({length, current.longest_step, small_grid_step(*model)}) * options.step_scale;
       do {
         options.monitor.progress("simulating", state.time / periods.back().end);
         duration = control.next(remaining, duration);

@@ -27,13 +27,20 @@ double small_grid_scale(const Grid& grid) {
   return grid.layout ? std::clamp(grid.cell_count() / 3000.0, 0.05, 1.0) : 1.0;
 }
 
+double small_grid_step(const Case& model) {
+  constexpr double fewest_steps = 48.0;
+  const bool small = model.grid.layout && model.grid.cell_count() < 10'000;
+  return small ? model.schedule.periods.back().end / fewest_steps : unlimited;
+}
+
 StepControl::StepControl(double scale, double initial_mean_pressure) : scale_(scale) {
   last_.mean_pressure = initial_mean_pressure;
 }
 
 void StepControl::restart(double period_length) {
   const double first = std::min(units::day, 0.1 * period_length);
-  wanted_ = std::min(wanted_, wanted_ == unlimited ? first : std::max(first, 0.1 * wanted_));
+  const double later = std::max(first, 0.1 * std::min(wanted_, period_length));
+  wanted_ = std::min(wanted_, wanted_ == unlimited ? first : later);
   restarted_ = true;
 }
 

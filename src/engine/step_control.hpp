@@ -18,6 +18,8 @@ struct StepChange {
 /// Multiplies the steps of a deck with few cells. There they cost next to nothing, and the grid's
 /// own diffusion does not hide their error.
 double small_grid_scale(const Grid& grid);
+/// The longest step for such a deck. Long steps smear a front well before any well shows it.
+double small_grid_step(const Case& model);
 
 /// Chooses time steps that keep backward Euler's local error small in saturation, in mean pressure
 /// and in each well's totals, and that land on report dates.

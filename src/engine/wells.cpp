@@ -22,7 +22,7 @@ WellControl control_of(const Well& well) {
 /// By more than the error in a pressure, so that a well which has merely run down stays open.
 bool runs_backwards(const Well& well, double pressure) {
   return well.mode == Well::Mode::idle && well.status == WellStatus::open &&
-         well.direction() * (pressure - well.settings->pressure_limit) < -1e-4 * pressure;
+         well.direction() * (pressure - well.settings->pressure_limit) < -2e-3 * pressure;
 }
 
 void set_rates(const Well& well, Phases surface, WellFlow& rate) {

@@ -215,7 +215,7 @@ TEST(Wells, ATrappedInjectorGoesToItsPressureLimit) {
   EXPECT_LT(state.wells[0].total.injected, 1e-2);
 }
 
-TEST(Wells, AnInjectorBelowReservoirPressureWaitsForTheDrawdown) {
+TEST(Wells, AnInjectorBelowReservoirPressureClosesUntilReopened) {
   Case model = box_case(5, 1, 1);
   make_compressible(model);
   WellSettings well = producer({4}, bar);
@@ -228,6 +228,9 @@ TEST(Wells, AnInjectorBelowReservoirPressureWaitsForTheDrawdown) {
   EXPECT_EQ(simulate(model, options).wells[0].total.injected, 0.0);
   EXPECT_EQ(warnings.size(), 1);
   add_periods(model, 5, 20.0, operations);
+  EXPECT_EQ(simulate(model).wells[0].total.injected, 0.0);
+  add_periods(model, 1, 20.0, operations);
+  model.schedule.periods.back().reopened_wells = {0};
   EXPECT_GT(simulate(model).wells[0].total.injected, 1.0);
 }
 

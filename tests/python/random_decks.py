@@ -12,9 +12,10 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from flow_peer import LIMITS, PROGRAM, agrees, disagreement, run_flow, short_steps, vectors
+from flow_peer import LIMITS, PROGRAM, agrees, arrays, disagreement, run_flow, short_steps, vectors
 
 PERIODS, PERIOD_DAYS = 6, 30
+FLOW_DAYS = 0.25
 # The size in METRIC units of FIELD's length, pressure, volume and density.
 FIELD = {"length": 0.3048, "pressure": 0.0689475729, "volume": 0.158987295, "density": 16.0184634}
 
@@ -375,7 +376,7 @@ class RandomDeck:
         return text + "END\n"
 
 
-def compare(deck, folder, program, days=0.25):
+def compare(deck, folder, program, days=FLOW_DAYS):
     """The disagreement with Flow at steps of `days`. Flow runs again only if the deck changed."""
     path = folder / "CASE.DATA"
     folder.mkdir(parents=True, exist_ok=True)
@@ -388,6 +389,16 @@ def compare(deck, folder, program, days=0.25):
         [program, "run", path, "--threads", "1"], capture_output=True, check=True, timeout=60
     )
     return disagreement(vectors(folder / "CASE"), vectors(stamp.parent / "CASE"))
+
+
+def flow_faults(folder):
+    """Signs that a disagreement is Flow's."""
+    for well in sorted(
+        set(re.findall(r"Well (\w+) will be shut because", (folder / "CASE.PRT").read_text()))
+    ):
+        yield f"(Flow could not converge well {well})"
+    if (least := np.min(arrays(folder / "CASE.UNRST", "SWAT"))) < -0.01:
+        yield f"(Flow's water saturation falls to {least:.2f})"
 
 
 def main(folder, first=0, count=200):
@@ -408,9 +419,12 @@ def main(folder, first=0, count=200):
         results.append(gaps)
         if not agrees(gaps):
             shares = " ".join(f"{gap:.1%}" for gap in gaps.values())
-            log = next((Path(folder) / str(seed)).glob("flow*/CASE.PRT")).read_text()
-            closed = sorted(set(re.findall(r"Well (\w+) will be shut (?:as it|because it)", log)))
-            print(seed, shares, f"Flow gave up on wells {closed};", *deck.features, flush=True)
+            print(
+                seed,
+                shares,
+                *flow_faults(Path(folder) / str(seed) / f"flow-{FLOW_DAYS}"),
+                flush=True,
+            )
     print(f"{sum(map(agrees, results))} of {count} agree")
     for name in LIMITS:
         gaps = [result[name] for result in results]

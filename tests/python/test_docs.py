@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,20 +10,28 @@ from pathlib import Path
 import porograph as pg
 import pytest
 from manual import ROOT, examples
+from small_flood import write_deck
+
+PAGES = ["run", "connectivity", "network", "python", "audit", "ensembles"]
+# Builds, benchmarks and the full-size studies and training take minutes.
+TOO_LONG = r"(?m)^(make|cmake|python benchmarks|porograph (study all|train -o models/)).*$"
 
 
-@pytest.mark.parametrize("page", ["python", "audit", "ensembles"])
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in PAGES)])
 def test_examples(page, program, tmp_path):
+    for folder in (tmp_path, tmp_path / "real-1", tmp_path / "real-2"):
+        write_deck(folder).rename(folder / "CASE.DATA")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     script = ["import subprocess"]
-    for needs, language, code in examples(f"docs/{page}.md"):
+    for needs, language, code in examples(page):
         if needs and not importlib.util.find_spec(needs):
             continue
         if language == "sh":
-            script.append(f"subprocess.run(['bash', '-ec', {code!r}], check=True)")
+            commands = re.sub(TOO_LONG, "", code)
+            script.append(f"subprocess.run(['bash', '-ec', {commands!r}], check=True)")
         elif language == "python":
             script.append(code)
-    assert len(script) > 2
+    assert len(script) > 1
     environment = os.environ | {
         "PATH": f"{program.parent}:{os.environ['PATH']}",
         "PYTHONPATH": str(Path(pg.__file__).parents[1]),

@@ -66,7 +66,7 @@ Wells::Wells(const Case& model)
 }
 
 void Wells::begin_period(const Period& period) {
-  for (const Index well : period.reopened_wells) closures_[well].well = false;
+  for (const Index well : period.reopened_wells) closures_[well] = {};
   operations_ = period.operations.get();
   apply_settings();
 }

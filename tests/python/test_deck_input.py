@@ -39,6 +39,7 @@ SAME_DECKS = {
     "cr": TEXT.replace("\n", "\r"),
     "byte-order mark": "\ufeff" + TEXT,
     "tabs": TEXT.replace(" ", "\t"),
+    "no-break spaces": TEXT.replace(" ", "\u00a0"),
     "lower case": TEXT.lower(),
     "indented": TEXT.replace("\n", "  \n\n   "),
     "latin-1 comments": TEXT.replace("\n", " -- l'\xe9t\xe9 / \xd8\n").encode("latin-1"),

@@ -25,6 +25,11 @@ bool is_quote(char c) {
 
 Source::Source(std::filesystem::path path) : path_(std::move(path)), text_(read_file(path_)) {
   if (text_.starts_with("\xEF\xBB\xBF")) at_ = 3;
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  for (auto at = text_.find(no_break_space); at < text_.size();
+       at = text_.find(no_break_space, at)) {
+    text_[at] = text_[at + 1] = ' ';
+  }
   if (text_.find('\0') != std::string::npos) {
     fail("the file is binary or UTF-16; save it as ASCII or UTF-8 text");
   }

@@ -79,9 +79,10 @@ void Aquifers::assemble(const State& state, double duration, std::span<const Cel
       Inflow inflow{
           share * response.productivity,
           tanks_[at].initial_pressure - response.depletion + head + flows[cell].capillary_pressure};
-      // A cell cannot lose more water to the aquifer than it holds.
+      // A cell cannot lose more water to the aquifer than it holds, and keeps a trace.
       const double loss = inflow.conductance * (system.datum[cell] - inflow.pressure) * duration;
-      const double spare = 0.5 * std::max(state.in_place[cell].water, 0.0);
+      const Phases held = state.in_place[cell];
+      const double spare = 0.5 * std::max(held.water - 1e-3 * held.total(), 0.0);
       if (loss > spare) inflow.conductance *= spare / loss;
       const double conductance = inflow.conductance / flows[cell].shrinkage.water;
       system.storage[cell] += conductance;

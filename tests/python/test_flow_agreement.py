@@ -29,6 +29,11 @@ def test_random_decks(program, tmp_path, seed):
         assert start[0] == pytest.approx(start[1], abs=tolerance)
 
 
+def test_an_aquifer_cannot_take_more_water_than_there_is(cli, tmp_path):
+    forecast(cli, RandomDeck(184).text, tmp_path)
+    assert 0 <= np.min(arrays(tmp_path / "CASE.UNRST", "SWAT")) < 0.01
+
+
 def test_vertical_scaling_at_three_points(cli, tmp_path):
     points = "SWL 0.15", "SWCR 0.25", "SOWCR 0.3", "KRW 0.9", "KRWR 0.3", "KRO 0.8", "KRORW 0.5"
     props = "SCALECRS\n YES /\nEQUALS\n" + "".join(f" {point} /\n" for point in points) + "/\n"

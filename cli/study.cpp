@@ -24,8 +24,9 @@ int study(const StudyRequest& request, const Monitor& monitor) {
 Command describe() {
   const auto request = std::make_shared<StudyRequest>();
   return {"study",
-          "Rerun the paper's experiments",
+          "Rerun the paper's experiments, or test the learned methods",
           {{"name", &request->name, "One of " + study_names(), true},
+           {"decks", &request->decks, "For `learned`: decks to test on as well"},
            {"-o,--output", &request->output, "The folder for results.csv and report.html", true},
            {"--seed", &request->seed, "For every reservoir and model"},
            {"--reservoirs", &request->reservoirs, "Held out in each suite, and at each size"},
@@ -39,7 +40,9 @@ Command describe() {
            {"--sizes", &request->sizes, "Test meshes of `scale` and `hierarchy`, in nodes"},
            {"--connectivity-reservoirs", &request->connectivity_reservoirs,
             "Half moderately and half strongly heterogeneous"},
-           {"--tolerances", &request->tolerances, "Residuals at which `selector` stops"}},
+           {"--tolerances", &request->tolerances, "Residuals at which `selector` stops"},
+           {"--model", &request->models, "For `learned`: models in place of the shipped ones"},
+           {"--large-cells", &request->large_cells, "For `learned`: the size of its large cases"}},
           [request](const Monitor& monitor) { return study(*request, monitor); }};
 }
 

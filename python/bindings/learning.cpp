@@ -50,6 +50,9 @@ void bind_training(nb::module_& module) {
   nb::class_<TrainingRequest> request(module, "TrainingOptions");
   request.def(nb::init<>())
       .def_rw("output", &TrainingRequest::output)
+      .def_rw("network", &TrainingRequest::network)
+      .def_rw("width", &TrainingRequest::width)
+      .def_rw("members", &TrainingRequest::members)
       .def_rw("files", &TrainingRequest::files)
       .def_rw("suite", &TrainingRequest::suite)
       .def_rw("reservoirs", &TrainingRequest::reservoirs)
@@ -64,6 +67,7 @@ void bind_training(nb::module_& module) {
   bind_plan_option(request, "seed", &TrainingPlan::seed);
 
   nb::class_<TrainingReport>(module, "TrainingReport", "Errors are of the raw predictions.")
+      .def_ro("network", &TrainingReport::network)
       .def_ro("parameters", &TrainingReport::parameters)
       .def_ro("training_reservoirs", &TrainingReport::training_reservoirs)
       .def_ro("validation_reservoirs", &TrainingReport::validation_reservoirs)
@@ -100,6 +104,9 @@ void bind_study(nb::module_& module) {
       .def_rw("name", &StudyRequest::name)
       .def_rw("output", &StudyRequest::output)
       .def_rw("seed", &StudyRequest::seed)
+      .def_rw("decks", &StudyRequest::decks)
+      .def_rw("models", &StudyRequest::models)
+      .def_rw("large_cells", &StudyRequest::large_cells)
       .def_rw("reservoirs", &StudyRequest::reservoirs)
       .def_rw("steps", &StudyRequest::steps)
       .def_rw("replicates", &StudyRequest::replicates)

@@ -282,6 +282,24 @@ class TrainingOptions:
     def output(self, arg: str | os.PathLike, /) -> None: ...
 
     @property
+    def network(self) -> str: ...
+
+    @network.setter
+    def network(self, arg: str, /) -> None: ...
+
+    @property
+    def width(self) -> int: ...
+
+    @width.setter
+    def width(self, arg: int, /) -> None: ...
+
+    @property
+    def members(self) -> int: ...
+
+    @members.setter
+    def members(self, arg: int, /) -> None: ...
+
+    @property
     def files(self) -> list[pathlib.Path]: ...
 
     @files.setter
@@ -357,6 +375,9 @@ class TrainingReport:
     """Errors are of the raw predictions."""
 
     @property
+    def network(self) -> str: ...
+
+    @property
     def parameters(self) -> int: ...
 
     @property
@@ -402,6 +423,24 @@ class StudyOptions:
 
     @seed.setter
     def seed(self, arg: int, /) -> None: ...
+
+    @property
+    def decks(self) -> list[pathlib.Path]: ...
+
+    @decks.setter
+    def decks(self, arg: Sequence[str | os.PathLike], /) -> None: ...
+
+    @property
+    def models(self) -> list[pathlib.Path]: ...
+
+    @models.setter
+    def models(self, arg: Sequence[str | os.PathLike], /) -> None: ...
+
+    @property
+    def large_cells(self) -> int: ...
+
+    @large_cells.setter
+    def large_cells(self, arg: int, /) -> None: ...
 
     @property
     def reservoirs(self) -> int: ...

@@ -12,6 +12,9 @@ from ._common import Path, Progress, Table, configure
 class TrainingOptions(TypedDict, total=False):
     """As on the command line, and with its defaults."""
 
+    network: str
+    width: int
+    members: int
     files: Sequence[Path]
     suite: str
     reservoirs: int
@@ -29,7 +32,7 @@ class TrainingOptions(TypedDict, total=False):
 def train(
     output: Path, *, threads: int = 0, progress: Progress = None, **options: Unpack[TrainingOptions]
 ) -> _core.TrainingReport:
-    """Trains the paper's network and writes it to `output`."""
+    """Trains a network, by default the transfer network, and writes it to `output`."""
     settings = configure(_core.TrainingOptions(), {**options, "output": output})
     return _core.train(settings, threads, progress)
 
@@ -54,6 +57,9 @@ class StudyOptions(TypedDict, total=False):
     sizes: Sequence[int]
     connectivity_reservoirs: int
     tolerances: Sequence[float]
+    decks: Sequence[Path]
+    models: Sequence[Path]
+    large_cells: int
 
 
 def study(

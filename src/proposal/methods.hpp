@@ -17,8 +17,8 @@ struct Methods {
   std::function<std::unique_ptr<Preconditioner>()> make_preconditioner;
 };
 
-/// By the names of `--proposal` and `--preconditioner`; throws InputError for others. An empty
-/// `model` is the one that ships.
+/// By the names of `--proposal` and `--preconditioner`; throws InputError for others. A `model`
+/// takes the place of the shipped network of its kind. The result serves one run.
 Methods choose_methods(std::string_view proposal, std::string_view preconditioner,
                        const std::filesystem::path& model = {}, const Monitor& monitor = {});
 

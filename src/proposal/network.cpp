@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "nn/operations.hpp"
+#include "proposal/transfer.hpp"
 
 namespace porograph {
 
@@ -193,10 +194,14 @@ void NetworkProposer::correct(const PressureStep& step, std::span<const double> 
   proposal.name = "gnn";
 }
 
-std::unique_ptr<Proposer> make_network_proposer(const std::filesystem::path& model) {
+std::unique_ptr<Proposer> make_network_proposer(const std::filesystem::path& model,
+                                                const Monitor& monitor) {
   if (model.empty()) return std::make_unique<NetworkProposer>();
-  return std::make_unique<NetworkProposer>(
-      std::make_shared<const PaperNetwork>(nn::TensorFile::read(model)));
+  const nn::TensorFile file = nn::TensorFile::read(model);
+  if (file.kind() == PaperNetwork::kind) {
+    return std::make_unique<NetworkProposer>(std::make_shared<const PaperNetwork>(file));
+  }
+  return std::make_unique<TransferProposer>(std::make_shared<const TransferNetwork>(file), monitor);
 }
 
 }  // namespace porograph

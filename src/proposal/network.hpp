@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/monitor.hpp"
 #include "nn/parameters.hpp"
 #include "nn/tape.hpp"
 #include "nn/tensor_file.hpp"
@@ -88,7 +89,9 @@ class NetworkProposer final : public Proposer {
   nn::Tape tape_;
 };
 
-/// For `--proposal gnn`: the model in a file, or the shipped one if the path is empty.
-std::unique_ptr<Proposer> make_network_proposer(const std::filesystem::path& model = {});
+/// The proposal network in a file, the paper's or a transfer network; the paper's shipped one if
+/// the path is empty.
+std::unique_ptr<Proposer> make_network_proposer(const std::filesystem::path& model = {},
+                                                const Monitor& monitor = {});
 
 }  // namespace porograph

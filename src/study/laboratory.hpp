@@ -43,6 +43,7 @@ class Laboratory {
       : request_(request), monitor_(monitor) {}
 
   const StudyRequest& request() const { return request_; }
+  const Monitor& monitor() const { return monitor_; }
   std::uint64_t seed(std::string_view role, std::size_t number = 0) const;
 
   /// Names the study in the progress line.

@@ -60,6 +60,10 @@ void validate(const StudyRequest& request) {
   require_range("scale seeds", request.scale_seeds, 1, 100);
   require_range("scale updates", request.scale_updates, 1, 1e6);
   require_range("connectivity reservoirs", request.connectivity_reservoirs, 2, 10'000);
+  require_range("large cells", request.large_cells, 1000, 2e6);
+  if (request.name != "learned" && !(request.decks.empty() && request.models.empty())) {
+    throw InputError("only the study `learned` takes decks and models");
+  }
   require_list("sizes", request.sizes, fewest_generated_cells, 1e6);
   require_list("tolerances", request.tolerances, 1e-10, 1.0);
 }

@@ -27,6 +27,11 @@ struct StudyRequest {
   std::vector<int> sizes{314, 588, 1128, 2180, 4252};    ///< For `scale` and `hierarchy`.
   int connectivity_reservoirs = 24;                      ///< Half moderate, half strong.
   std::vector<double> tolerances{0.3, 0.1, 0.03, 0.01};  ///< On the residual, for `selector`.
+
+  /// For `learned`: cases to run as well, models in place of the shipped ones of their kinds, and
+  /// the cells in its large generated cases.
+  std::vector<std::filesystem::path> decks, models;
+  int large_cells = 50'000;
 };
 
 /// A row of `results.csv`. Shares and errors are fractions.

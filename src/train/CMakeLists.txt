@@ -1,1 +1,1 @@
-porograph_module(train USES generate proposal)
+porograph_module(train USES deck engine generate proposal)

@@ -130,7 +130,7 @@ def test_generate_train_and_load(cli, tmp_path):
 
     cli("train", "-o", tmp_path / "cli.model", "--reservoirs=3", "--cells=64", "--updates=4")
     report = pg.train(tmp_path / "python.model", reservoirs=3, cells=[64], updates=4)
-    assert report.parameters == 66242
+    assert report.network == "transfer"
     assert (tmp_path / "python.model").read_bytes() == (tmp_path / "cli.model").read_bytes()
     sample = pg.Dataset(reservoir)[0]
     assert pg.load_model(tmp_path / "python.model")(sample)["flux"].shape == sample.flux.shape

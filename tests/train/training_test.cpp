@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 struct Training : ::testing::Test {
   Training() {
     request.output = folder / "model";
+    request.network = "paper";
     request.reservoirs = 4;
     request.cells = {64};
     request.plan = {.updates = 30, .batch = 3, .learning_rate = 3e-3, .validations = 6};

@@ -180,14 +180,14 @@ bool Well::switch_controls(std::span<const double> pressure) {
       changed = true;
     }
   }
-  if (mode == Mode::rate && past_pressure_limit && patient) {
+  const bool can_flow_again =
+      mode == Mode::idle && status == WellStatus::open && !past_pressure_limit;
+  if (patient && (can_flow_again || (mode == Mode::rate && past_pressure_limit))) {
     mode = Mode::pressure;
   } else if (mode == Mode::pressure && flow > limit * (1.0 + 1e-9)) {
     mode = Mode::rate;
   } else if (mode == Mode::pressure && flow < 0.0 && !changed) {
     mode = Mode::idle;
-  } else if (mode == Mode::idle && status == WellStatus::open && !past_pressure_limit && patient) {
-    mode = Mode::pressure;
   }
   changed |= mode != before;
   switches += static_cast<int>(changed);

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -12,20 +13,23 @@ from processes import PROGRAM, Cost, measure
 from resdata.summary import Summary
 
 HEADER = (
-    "| Deck | Ours, s | MB | Flow, s | Its solver | Ratio | Field oil | Worst producer |\n"
+    "| Deck | Ours, s | MiB | Flow, s | Its solver | Ratio | Field oil | Worst producer |\n"
     "|---|---|---|---|---|---|---|---|"
 )
 
 
 def run_flow(deck: Path, folder: Path, solvers: list[str]) -> tuple[Cost, str]:
-    """With the first of the solvers that gets to the end."""
+    """With the fastest of the solvers, whose results are left in `folder / solver`."""
+    runs: list[tuple[Cost, str]] = []
     for solver in solvers:
-        options = [f"--output-dir={folder}", "--threads-per-process=1", f"--linear-solver={solver}"]
-        try:
-            return measure(["flow", deck, *options]), solver
-        except subprocess.CalledProcessError:
-            continue
-    raise SystemExit(f"Flow fails on {deck}")
+        patience = ["timeout", "--signal=KILL", min(runs)[0].seconds] if runs else []
+        options = [f"--output-dir={folder / solver}", f"--linear-solver={solver}"]
+        with suppress(subprocess.CalledProcessError):
+            cost = measure([*patience, "flow", deck, "--threads-per-process=1", *options])
+            runs.append((cost, solver))
+    if not runs:
+        raise SystemExit(f"Flow fails on {deck}")
+    return min(runs)
 
 
 def differences(ours: Path, theirs: Path) -> tuple[float, float]:
@@ -51,9 +55,9 @@ def compare(name: str, deck: Path, solvers: list[str]) -> str:
         ours, theirs = Path(scratch, "ours"), Path(scratch, "flow")
         mine = measure([PROGRAM, "run", deck, "-o", ours, "--threads", 1], repeats=5)
         flow, solver = run_flow(deck, theirs, solvers)
-        oil, producer = differences(ours, theirs)
+        oil, producer = differences(ours, theirs / solver)
     return (
-        f"| {name} | {mine.seconds:.3f} | {mine.megabytes:.0f} | {flow.seconds:.1f} | `{solver}` "
+        f"| {name} | {mine.seconds:.3f} | {mine.mebibytes:.0f} | {flow.seconds:.1f} | `{solver}` "
         f"| {flow.seconds / mine.seconds:.0f} | {oil:.2%} | {producer:.1%} |"
     )
 

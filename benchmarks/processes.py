@@ -18,7 +18,7 @@ PROGRAM = BUILD / "porograph"
 @dataclass(frozen=True, order=True)
 class Cost:
     seconds: float
-    megabytes: float
+    mebibytes: float
 
 
 def measure(command: Sequence[object], repeats: int = 1) -> Cost:
@@ -29,5 +29,5 @@ def measure(command: Sequence[object], repeats: int = 1) -> Cost:
             timed = ["/usr/bin/time", "--format=%M", f"--output={peak.name}", *map(str, command)]
             start = time.perf_counter()
             subprocess.run(timed, check=True, capture_output=True)
-            costs.append(Cost(time.perf_counter() - start, int(peak.read()) / 1000))
+            costs.append(Cost(time.perf_counter() - start, int(peak.read()) / 1024))
     return min(costs)

@@ -73,14 +73,14 @@ def million(decks: Decks) -> None:
         "1 thread": ["--threads", 1],
         "A quarter of the step, `--tol 1e-6`": ["--step-scale", 0.25, "--tol", 1e-6],
     }
-    header("Run", "Seconds", "MB", "Largest gap in field oil from the first, over its total")
+    header("Run", "Seconds", "MiB", "Largest gap in field oil from the first, over its total")
     first = None
     for name, options in runs.items():
         cost = measure([PROGRAM, "run", decks.spe10, "-o", decks.scratch, *options])
         oil = column(decks.scratch / "summary.csv", "FOPT")
         first = first or oil
         gap = max(abs(a - b) for a, b in zip(first, oil, strict=True)) / oil[-1]
-        row(name, f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}", f"{gap:.2%}")
+        row(name, f"{cost.seconds:.1f}", f"{cost.mebibytes:.0f}", f"{gap:.2%}")
 
 
 def scaling(decks: Decks) -> None:
@@ -91,13 +91,15 @@ def scaling(decks: Decks) -> None:
         cost = measure([PROGRAM, "run", decks.pattern_flood(patterns), "-o", decks.scratch])
         steps = len(set(column(decks.scratch / "steps.csv", "time_days")))
         each = 1e9 * cost.seconds / cells / steps
-        row(f"{cells:,}", f"{each:.0f}", f"{1e6 * cost.megabytes / cells:.0f}")
+        row(f"{cells:,}", f"{each:.0f}", f"{2**20 * cost.mebibytes / cells:.0f}")
 
 
 def pressure(decks: Decks) -> None:
     """Pressure solves beside hypre and CHOLMOD, on one thread."""
     fields = {"Egg": decks.egg, "Norne": decks.norne, "SPE10": decks.spe10}
-    jobs = [(name, deck, "cold", 1e-6) for name, deck in fields.items()]
+    # On Norne hypre stalls short of the true error that a bound of 1e-6 leaves.
+    tolerances = {"Egg": 1e-6, "Norne": 1e-4, "SPE10": 1e-6}
+    jobs = [(name, deck, "cold", tolerances[name]) for name, deck in fields.items()]
     jobs += [("Egg", decks.egg, "sequence", 1e-2)]
     jobs += [(name, fields[name], "balance", 1e-2) for name in ("Egg", "Norne")]
     header("Deck", "Work", "Ours, ms", "Fastest peer", "Its ms", "Ratio")
@@ -110,11 +112,11 @@ def pressure(decks: Decks) -> None:
 
 def connectivity(decks: Decks) -> None:
     """One date's hydraulic matrix and steady diagnostics, and many wells beside hypre."""
-    header("Deck", "Seconds", "MB")
+    header("Deck", "Seconds", "MiB")
     for name, deck in {"Egg": decks.egg, "Norne": decks.norne, "SPE10": decks.spe10}.items():
         options = ["--dates", "first", "--measures", "hydraulic,steady"]
         cost = measure([PROGRAM, "connectivity", deck, "-o", decks.scratch, *options], 2)
-        row(name, f"{cost.seconds:.2f}", f"{cost.megabytes:.0f}")
+        row(name, f"{cost.seconds:.2f}", f"{cost.mebibytes:.0f}")
     call(BUILD / "benchmarks/bench_many_wells", decks.egg)
 
 

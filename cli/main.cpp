@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -86,6 +87,9 @@ int fail(int status, const char* message) {
 
 int main(int count, char** words) {
   namespace cli = porograph::cli;
+  // Left to itself, glibc keeps tens of megabytes that a large grid has freed.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
   try {
     return cli::parse_and_run(count, words);
   } catch (const porograph::InputError& error) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/memory.hpp"
 #include "transport/flow_order.hpp"
 #include "transport/sweep.hpp"
 
@@ -23,12 +24,7 @@ std::vector<Index> sort_by(std::vector<Index>& nodes, Index key_count, const Key
 
 SweepOrder::SweepOrder(const Graph& graph, std::span<const double> flux,
                        std::span<const float> buoyancy)
-    : node(graph.node_count()),
-      place(graph.node_count()),
-      visits(graph.node_count() + 2),
-      later(graph.edge_count() + 1, graph.node_count()),
-      earlier(graph.edge_count()),
-      link(graph.edge_count()) {
+    : node(graph.node_count()), place(graph.node_count()) {
   const auto edges = graph.edges();
   const auto buoyant = [&](Index e) { return e < std::ssize(buoyancy) && buoyancy[e] != 0.0F; };
   struct Counts {
@@ -62,6 +58,12 @@ SweepOrder::SweepOrder(const Graph& graph, std::span<const double> flux,
     return 8 * std::min(counts[n].buoyant, 7) + std::min(counts[n].later, 7);
   });
   level_start = sort_by(node, std::ranges::max(level) + 1, [&](Index n) { return level[n]; });
+
+  release_freed_memory(size());
+  visits.resize(size() + 2);
+  later.resize(edges.size() + 1, size());
+  earlier.resize(edges.size());
+  link.resize(edges.size());
 
   // Each list is filled from its end, so that `visits` is left with the starts.
   Visit end{0, 0};

@@ -1,5 +1,7 @@
 #include "deck/deck.hpp"
 
+#include <mutex>
+
 #include <fmt/core.h>
 
 #include "core/memory.hpp"
@@ -66,6 +68,9 @@ Deck read_and_build(const std::filesystem::path& path, Unsupported unsupported,
       if (!input.has(phase)) input.refuse(phase, "is missing; decks must declare oil and water");
     }
     if (input.refusals.empty() || unsupported == Unsupported::single_phase) {
+      // opm-common checks dates with std::gmtime, whose result all threads share.
+      static std::mutex calendar;
+      const std::lock_guard lock(calendar);
       Deck result = build(input);
       if (!result.single_phase() || unsupported == Unsupported::single_phase) return result;
     }

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "deck/corner_points.hpp"
 
@@ -108,6 +109,17 @@ TEST(CornerPoints, AScissorFaultSharesPartOfAFace) {
   grid.overlaps({0, 0, 0}, 0, [&](deck::Ijk, deck::Point shared) { area += std::abs(shared.x); });
   EXPECT_DOUBLE_EQ(area, 0.5);
   EXPECT_DOUBLE_EQ(grid.cell({1, 0, 0}).volume(), 1.0);
+}
+
+TEST(Deck, ThreadsThatReadAtOnceGetTheSameDates) {
+  const auto read = [] { return read_deck(POROGRAPH_SOURCE_DIR "/examples/demo/DEMO.DATA").model; };
+  const auto alone = read();
+  parallel_for(24, [&](std::size_t) {
+    const auto model = read();
+    EXPECT_TRUE(model->start == alone->start);
+    EXPECT_TRUE(std::ranges::equal(model->schedule.periods, alone->schedule.periods, {},
+                                   &Period::end, &Period::end));
+  });
 }
 
 }  // namespace

@@ -16,16 +16,6 @@
 namespace porograph::audit {
 namespace {
 
-std::vector<double> difference(std::span<const double> a, std::span<const double> b) {
-  std::vector<double> result(a.begin(), a.end());
-  combine(-1.0, b, 1.0, result);
-  return result;
-}
-
-double ratio(double part, double whole) {
-  return part == 0.0 ? 0.0 : part / whole;
-}
-
 /// Beyond this, squares would overflow.
 void require_moderate(const Prediction& prediction) {
   constexpr double largest = 1e60;

@@ -32,4 +32,10 @@ void combine(double a, std::span<const double> x, double b, std::span<double> y)
   });
 }
 
+std::vector<double> difference(std::span<const double> a, std::span<const double> b) {
+  std::vector<double> result(a.begin(), a.end());
+  combine(-1.0, b, 1.0, result);
+  return result;
+}
+
 }  // namespace porograph

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <span>
+#include <vector>
 
 namespace porograph {
 
@@ -13,5 +14,13 @@ inline double norm(std::span<const double> a) {
 
 /// y = a x + b y.
 void combine(double a, std::span<const double> x, double b, std::span<double> y);
+
+/// a - b.
+std::vector<double> difference(std::span<const double> a, std::span<const double> b);
+
+/// part / whole, with 0 / 0 taken as 0.
+inline double ratio(double part, double whole) {
+  return part == 0.0 ? 0.0 : part / whole;
+}
 
 }  // namespace porograph

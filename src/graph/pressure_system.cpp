@@ -93,10 +93,6 @@ void require_not_negative(std::span<const double> values, const char* name) {
       fmt::format("{}[{}] is {}; expected zero or more", name, bad - values.begin(), *bad));
 }
 
-double ratio(double part, double whole) {
-  return part == 0.0 ? 0.0 : part / whole;
-}
-
 }  // namespace
 
 void require_finite(std::span<const double> values, std::size_t size, const char* name) {

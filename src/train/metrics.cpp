@@ -9,16 +9,6 @@
 namespace porograph {
 namespace {
 
-std::vector<double> difference(std::span<const double> a, std::span<const double> b) {
-  std::vector<double> result(a.begin(), a.end());
-  combine(-1.0, b, 1.0, result);
-  return result;
-}
-
-double share(double part, double whole) {
-  return part == 0.0 ? 0.0 : part / whole;
-}
-
 std::vector<double> oil_rates(const Trajectory& trajectory) {
   std::vector<double> rates(trajectory.steps.size());
   std::ranges::transform(trajectory.steps, rates.begin(),
@@ -29,12 +19,12 @@ std::vector<double> oil_rates(const Trajectory& trajectory) {
 }  // namespace
 
 double relative_error(std::span<const double> values, std::span<const double> reference) {
-  return share(norm(difference(values, reference)), norm(reference));
+  return ratio(norm(difference(values, reference)), norm(reference));
 }
 
 double saturation_error(std::span<const double> saturation, std::span<const double> reference,
                         double range) {
-  return share(norm(difference(saturation, reference)),
+  return ratio(norm(difference(saturation, reference)),
                range * std::sqrt(static_cast<double>(reference.size())));
 }
 
@@ -44,7 +34,7 @@ double production_error(const Trajectory& trajectory, const Trajectory& referenc
 
 double darcy_cycle_defect(const PressureSystem& system, std::span<const double> flux,
                           std::span<const double> exact_flux) {
-  return share(system.energy_norm(difference(flux, exact_flux)), system.energy_norm(exact_flux));
+  return ratio(system.energy_norm(difference(flux, exact_flux)), system.energy_norm(exact_flux));
 }
 
 double sign_agreement(std::span<const double> flux, std::span<const double> reference) {

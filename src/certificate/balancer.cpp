@@ -15,10 +15,6 @@
 namespace porograph {
 namespace {
 
-Index unsigned_edge(Index edge) {
-  return edge ^ (edge >> 31);
-}
-
 POROGRAPH_KERNEL std::size_t count_zeros(std::span<const double> values) {
   std::size_t count = 0;
   for (const double value : values) count += static_cast<std::size_t>(value == 0.0);
@@ -62,15 +58,20 @@ void Balancer::rebuild(const PressureSystem& system) {
       anchors_.push_back(to == no_index ? Anchor{from, e, 1.0} : Anchor{to, e, -1.0});
     }
   }
+  std::ranges::stable_sort(anchors_, {}, &Anchor::place);
   for (auto* values : {&share_, &grounding_, &resistance_, &carried_}) {
-    values->resize(forest_.size());
+    values->assign(forest_.size(), 0.0);
   }
   factor(system);
 }
 
 bool Balancer::still_spans(const PressureSystem& system) const {
+  const std::size_t zeros =
+      parallel_sum(system.edge_count(), [&](std::size_t begin, std::size_t end) {
+        return count_zeros(std::span(system.conductance).subspan(begin, end - begin));
+      });
   return std::ssize(forest_.place) == system.node_count() && fixed_ == system.fixed &&
-         count_zeros(system.conductance) == closed_edges_.size() &&
+         zeros == closed_edges_.size() &&
          std::ranges::all_of(closed_edges_, [&](Index e) { return system.conductance[e] == 0.0; });
 }
 
@@ -78,22 +79,37 @@ void Balancer::update(const PressureSystem& system) {
   still_spans(system) ? factor(system) : rebuild(system);
 }
 
-void Balancer::factor(const PressureSystem& system) {
-  parallel_ranges(forest_.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t place = begin; place < end; ++place) {
-      grounding_[place] = system.storage[forest_.node[place]];
-      const bool root = static_cast<Index>(place) < forest_.root_count;
-      share_[place] = root ? 0.0 : system.conductance[unsigned_edge(forest_.edge[place])];
-    }
-  });
-  for (const Anchor& anchor : anchors_) grounding_[anchor.place] += system.conductance[anchor.edge];
-  for (Index place = forest_.size() - 1; place >= forest_.root_count; --place) {
-    const double resistance = 1.0 / (share_[place] + grounding_[place]);
-    const double share = share_[place] * resistance;
-    grounding_[forest_.parent[place]] += share * grounding_[place];
-    resistance_[place] = resistance;
-    share_[place] = share;
+void Balancer::gather(std::span<const double> by_node, std::vector<double>& by_place, Index begin,
+                      Index end) const {
+  for (Index place = begin; place < end; ++place) by_place[place] = by_node[forest_.node[place]];
+}
+
+void Balancer::ground(const PressureSystem& system, Index begin, Index end) {
+  for (auto anchor = std::ranges::lower_bound(anchors_, begin, {}, &Anchor::place);
+       anchor != anchors_.end() && anchor->place < end; ++anchor) {
+    grounding_[anchor->place] += system.conductance[anchor->edge];
   }
+}
+
+// The trunks are gathered first, since boughs add to them.
+void Balancer::factor(const PressureSystem& system) {
+  gather(system.storage, grounding_, 0, forest_.boughs.front());
+  forest_.from_leaves([&](Index begin, Index end) {
+    if (begin >= forest_.boughs.front()) gather(system.storage, grounding_, begin, end);
+    for (Index place = begin; place < end; ++place) {
+      share_[place] = system.conductance[unflagged(forest_.edge[place])];
+    }
+    ground(system, begin, end);
+    for (Index place = end - 1; place >= begin; --place) {
+      const double resistance = 1.0 / (share_[place] + grounding_[place]);
+      const double share = share_[place] * resistance;
+      grounding_[forest_.parent[place]] += share * grounding_[place];
+      resistance_[place] = resistance;
+      share_[place] = share;
+    }
+    return 0.0;
+  });
+  ground(system, 0, forest_.root_count);
   floating_roots_.clear();
   for (Index root = 0; root < forest_.root_count; ++root) {
     resistance_[root] = grounding_[root] > 0.0 ? 1.0 / grounding_[root] : 0.0;
@@ -103,33 +119,40 @@ void Balancer::factor(const PressureSystem& system) {
 }
 
 double Balancer::energy(std::span<const double> imbalance) {
-  parallel_ranges(forest_.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t place = begin; place < end; ++place) {
-      carried_[place] = imbalance[forest_.node[place]];
+  gather(imbalance, carried_, 0, forest_.boughs.front());
+  double energy = forest_.from_leaves([&](Index begin, Index end) {
+    if (begin >= forest_.boughs.front()) gather(imbalance, carried_, begin, end);
+    double sum = 0.0;
+    for (Index place = end - 1; place >= begin; --place) {
+      const double carried = carried_[place];
+      carried_[forest_.parent[place]] += share_[place] * carried;
+      sum += resistance_[place] * carried * carried;
     }
+    return sum;
   });
-  double energy = 0.0;
-  for (Index place = forest_.size() - 1; place >= 0; --place) {
-    const double carried = carried_[place];
-    carried_[forest_.parent[place]] += share_[place] * carried;
-    energy += resistance_[place] * carried * carried;
+  for (Index root = 0; root < forest_.root_count; ++root) {
+    energy += resistance_[root] * carried_[root] * carried_[root];
   }
   return energy;
 }
 
 double Balancer::route(const PressureSystem& system, BalancedFlux& flux) {
   std::vector<double>& potential = carried_;  // Overwritten from the roots down.
-  double overlap = 0.0;                       // Of the old flux and the added one, in W^-1.
   for (Index root = 0; root < forest_.root_count; ++root) potential[root] *= resistance_[root];
-  for (Index place = forest_.root_count; place < forest_.size(); ++place) {
-    const double above = potential[forest_.parent[place]];
-    const double sign = 1 | (forest_.edge[place] >> 31);
-    const double excess = sign * (carried_[place] - grounding_[place] * above);
-    double& flow = flux.edges_[unsigned_edge(forest_.edge[place])];
-    overlap += flow * resistance_[place] * excess;
-    flow += share_[place] * excess;
-    potential[place] = resistance_[place] * carried_[place] + share_[place] * above;
-  }
+  // Of the old flux and the added one, in W^-1.
+  double overlap = forest_.from_roots([&](Index begin, Index end) {
+    double sum = 0.0;
+    for (Index place = begin; place < end; ++place) {
+      const double above = potential[forest_.parent[place]];
+      const double sign = 1 | (forest_.edge[place] >> 31);
+      const double excess = sign * (carried_[place] - grounding_[place] * above);
+      double& flow = flux.edges_[unflagged(forest_.edge[place])];
+      sum += flow * resistance_[place] * excess;
+      flow += share_[place] * excess;
+      potential[place] = resistance_[place] * carried_[place] + share_[place] * above;
+    }
+    return sum;
+  });
   overlap += parallel_sum(system.node_count(), [&](std::size_t begin, std::size_t end) {
     double sum = 0.0;
     for (std::size_t node = begin; node < end; ++node) {

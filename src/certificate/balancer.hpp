@@ -56,6 +56,10 @@ class Balancer {
   };
 
   bool still_spans(const PressureSystem& system) const;
+  void gather(std::span<const double> by_node, std::vector<double>& by_place, Index begin,
+              Index end) const;
+  /// Adds the anchors of those places to their grounding.
+  void ground(const PressureSystem& system, Index begin, Index end);
   void factor(const PressureSystem& system);
   /// Adds to `flux` the flow that the last call of `energy` found; returns the inner product of
   /// the two in W^-1.
@@ -69,7 +73,7 @@ class Balancer {
   std::vector<double> carried_;
 
   std::vector<Index> fixed_;
-  std::vector<Anchor> anchors_;
+  std::vector<Anchor> anchors_;  ///< By place.
   std::vector<Index> closed_edges_;
   std::vector<Index> floating_roots_;
 

@@ -32,7 +32,7 @@ std::vector<double> Balancer::adjoint_potential(const PressureSystem& system,
     values[system.graph->edges()[e].to] -= system.conductance[e] * edges[e];
   };
   for (Index place = forest_.root_count; place < forest_.size(); ++place) {
-    load(forest_.edge[place] < 0 ? ~forest_.edge[place] : forest_.edge[place]);
+    load(unflagged(forest_.edge[place]));
   }
   for (const Anchor& anchor : anchors_) load(anchor.edge);
 

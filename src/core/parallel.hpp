@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/function_ref.hpp"
+#include "core/index.hpp"
 
 // Work is always cut by its size, never by the thread count, so results do not depend on threads.
 namespace porograph {
@@ -26,6 +27,14 @@ template <class Task>
 void parallel_ranges(std::size_t size, const Task& task) {
   parallel_for((size + range_length - 1) / range_length, [&](std::size_t range) {
     task(range * range_length, std::min(size, (range + 1) * range_length));
+  });
+}
+
+/// Calls `task(0)` to `task(size - 1)`, a range of them at a time.
+template <class Task>
+void parallel_each(Index size, const Task& task) {
+  parallel_ranges(size, [&](std::size_t begin, std::size_t end) {
+    for (auto at = static_cast<Index>(begin); at < static_cast<Index>(end); ++at) task(at);
   });
 }
 

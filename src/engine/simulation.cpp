@@ -57,8 +57,7 @@ class Simulation::Implementation {
         wells(*model),
         aquifers(*model),
         pressure(*model, options, state, wells, aquifers),
-        transport(*wells.graph(), model->grid.cell_count(), model->grid.transmissibility,
-                  model->saturation_functions),
+        transport(*wells.graph(), *model),
         cells(*model, pressure.reservoir().fluids(), state),
         control(options.step_scale * small_grid_scale(model->grid), cells.mean_pressure()) {
     state.wells.resize(wells.all().size());

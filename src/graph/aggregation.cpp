@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "graph/graph.hpp"
+#include "graph/buckets.hpp"
 
 namespace porograph {
 namespace {
@@ -30,23 +30,9 @@ std::vector<double> sum_by(std::span<const Index> target, std::size_t count,
   return sum;
 }
 
-/// The nodes of each group.
-class Members {
- public:
-  Members(std::span<const Index> group, Index group_count)
-      : first_(group_count + 3), nodes_(group.size()) {
-    for (const Index at : group) ++first_[at + 3];
-    std::partial_sum(first_.begin(), first_.end(), first_.begin());
-    for (Index node = 0; node < std::ssize(group); ++node) nodes_[first_[group[node] + 2]++] = node;
-  }
-  std::span<const Index> operator[](Index group) const {
-    return {nodes_.data() + first_[group + 1], nodes_.data() + first_[group + 2]};
-  }
-
- private:
-  std::vector<Index> first_;  // Those without a group come first.
-  std::vector<Index> nodes_;
-};
+Buckets members_of(std::span<const Index> group, Index group_count) {
+  return {static_cast<Index>(group.size()), group_count, [&](Index node) { return group[node]; }};
+}
 
 /// One round of pairing, of nodes or of groups. Arrays are shifted by one to hold `no_index`.
 class Matching {
@@ -101,7 +87,7 @@ class Matching {
 
 Coarsening coarsen(const Adjacency& adjacency, std::size_t edge_count, std::vector<Index> group,
                    Index group_count) {
-  const Members members(group, group_count);
+  const Buckets members = members_of(group, group_count);
   std::vector<Index> coarse_edge(edge_count + 1, no_index);
   std::vector<Edge> edges(edge_count + 1);
   std::vector<Index> last_edge_to(group_count + 1, no_index);  // Shifted by one.
@@ -175,7 +161,7 @@ Coarsening aggregate(const Adjacency& adjacency, std::span<const Edge> edges,
   grouping.group_count = pairs.count();
 
   for (int round = 1; round < rounds; ++round) {
-    const Members members(group, grouping.group_count);
+    const Buckets members = members_of(group, grouping.group_count);
     Matching merged(grouping.sum_over_groups(mass), pairing);
     std::vector<double> tie(grouping.group_count + 1);  // Shifted by one.
     std::vector<Index> met;

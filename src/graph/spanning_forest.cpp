@@ -4,7 +4,10 @@
 #include <bit>
 #include <cstdint>
 #include <numeric>
+#include <utility>
 
+#include "core/parallel.hpp"
+#include "graph/buckets.hpp"
 #include "graph/disjoint_sets.hpp"
 
 namespace porograph {
@@ -34,10 +37,66 @@ std::vector<Index> by_falling_weight(std::span<const double> weight) {
   return order;
 }
 
+void name_parents_by_place(SpanningForest& forest) {
+  parallel_each(forest.size(), [&](Index place) { forest.place[forest.node[place]] = place; });
+  parallel_each(forest.size(),
+                [&](Index place) { forest.parent[place] = forest.place[forest.parent[place]]; });
+}
+
+/// Cuts off a bough wherever `bough_size` nodes have gathered; the paths to the cuts are the
+/// trunks.
+void sort_into_boughs(SpanningForest& forest, Index bough_size) {
+  std::vector<Index> gathered(forest.size(), 1);
+  std::vector<char> in_trunk(forest.size());
+  for (Index place = forest.size() - 1; place >= forest.root_count; --place) {
+    const bool cut = gathered[place] >= bough_size;
+    gathered[forest.parent[place]] += cut ? 0 : gathered[place];
+    if (cut || in_trunk[place] != 0) in_trunk[place] = in_trunk[forest.parent[place]] = 1;
+  }
+  std::vector<Index>& bough = gathered;
+  Index last = 1;
+  for (Index root = 0, filled = 0; root < forest.root_count; ++root) {  // Small trees share one.
+    if (filled >= bough_size) filled = 0, ++last;
+    filled += std::exchange(bough[root], last);
+    in_trunk[root] = 1;
+  }
+  for (Index place = forest.root_count; place < forest.size(); ++place) {
+    bough[place] = gathered[place] >= bough_size ? ++last : bough[forest.parent[place]];
+  }
+
+  const Buckets sorted(forest.size(), last + 1,
+                       [&](Index place) { return in_trunk[place] != 0 ? 0 : bough[place]; });
+  for (Index at = 1; at <= last + 1; ++at) forest.boughs.push_back(sorted.start(at));
+  parallel_each(forest.size(),
+                [&](Index place) { forest.parent[place] = forest.node[forest.parent[place]]; });
+  for (auto* list : {&forest.node, &forest.parent, &forest.edge}) {
+    parallel_each(forest.size(),
+                  [&](Index place) { gathered[place] = (*list)[sorted.items()[place]]; });
+    list->swap(gathered);
+  }
+  name_parents_by_place(forest);
+}
+
+double over_boughs(std::span<const Index> boughs, FunctionRef<double(Index, Index)> task) {
+  std::vector<double> parts(boughs.size() - 1);
+  parallel_for(parts.size(), [&](std::size_t at) { parts[at] = task(boughs[at], boughs[at + 1]); });
+  return std::accumulate(parts.begin(), parts.end(), 0.0);
+}
+
 }  // namespace
 
+double SpanningForest::from_leaves(FunctionRef<double(Index, Index)> task) const {
+  const double sum = over_boughs(boughs, task);
+  return sum + task(root_count, boughs.front());
+}
+
+double SpanningForest::from_roots(FunctionRef<double(Index, Index)> task) const {
+  const double sum = task(root_count, boughs.front());
+  return sum + over_boughs(boughs, task);
+}
+
 SpanningForest maximum_spanning_forest(const Graph& graph, std::span<const double> weight,
-                                       std::span<const Index> left_out) {
+                                       std::span<const Index> left_out, Index bough_size) {
   const Index node_count = graph.node_count();
   SpanningForest forest;
   forest.place.resize(node_count);
@@ -88,8 +147,12 @@ SpanningForest maximum_spanning_forest(const Graph& graph, std::span<const doubl
     branches[last.neighbours].toggle(-1, forest.node[place], ~last.edges);
     if (branches[last.neighbours].count == 1) forest.node[--next] = last.neighbours;
   }
-  for (Index place = 0; place < size; ++place) forest.place[forest.node[place]] = place;
-  for (Index& parent : forest.parent) parent = forest.place[parent];
+  name_parents_by_place(forest);
+  if (size > 2 * bough_size) {
+    sort_into_boughs(forest, bough_size);
+  } else {
+    forest.boughs = {size};
+  }
   return forest;
 }
 

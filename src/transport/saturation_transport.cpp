@@ -14,11 +14,7 @@ constexpr int most_sweeps = 2000;
 constexpr double most_revisits = 100.0;
 constexpr double spare_revisits = 1e5;
 /// A new order costs about as much as this many visits for each node.
-constexpr double reordering_cost = 2.0;
-
-Index unsigned_link(Index link) {
-  return link ^ (link >> 31);
-}
+constexpr double reordering_cost = 1.5;
 
 POROGRAPH_KERNEL void start_cells(Sweep& sweep, const TransportStep& step, Index begin, Index end) {
   const FluidFields& fluids = step.fluids;
@@ -54,35 +50,34 @@ POROGRAPH_KERNEL void start_links(Sweep& sweep, const TransportStep& step, std::
   const std::size_t face_count = step.buoyancy.size();
   const Index* links = sweep.order.link.data();
   for (std::size_t e = begin; e < end; ++e) {
-    __builtin_prefetch(&sweep.links[unsigned_link(links[std::min(e + 32, end - 1)])]);
+    __builtin_prefetch(&sweep.links[unflagged(links[std::min(e + 32, end - 1)])]);
     const float scale = sweep.duration * static_cast<float>(1 | (links[e] >> 31));
     const Quad values{static_cast<float>(flux[e]), e < face_count ? buoyancy[e] : 0.0F};
-    store(&sweep.links[unsigned_link(links[e])], scale * values);
+    store(&sweep.links[unflagged(links[e])], scale * values);
   }
 }
 
 }  // namespace
 
-SaturationTransport::SaturationTransport(const Graph& graph, Index cell_count,
-                                         std::span<const double> transmissibility,
-                                         const SaturationFunctions& functions)
+SaturationTransport::SaturationTransport(const Graph& graph, const Case& model)
     : graph_(&graph),
-      transmissibility_(transmissibility),
-      capillary_(functions.has_capillary_pressure()),
-      sweep_{SaturationCurves(functions, cell_count), cell_count} {}
+      transmissibility_(model.grid.transmissibility),
+      capillary_(model.saturation_functions.has_capillary_pressure()),
+      sweep_{SaturationCurves(model.saturation_functions, model.grid.cell_count()),
+             Dissection(graph, model.grid), model.grid.cell_count()} {}
 
 void SaturationTransport::reorder(const TransportStep& step) {
   // The last step's memory serves the search for the new order.
-  sweep_ = {std::move(sweep_.curves), sweep_.cell_count};
+  sweep_ = {std::move(sweep_.curves), std::move(sweep_.dissection), sweep_.cell_count};
   release_freed_memory(sweep_.cell_count);
-  sweep_.order = SweepOrder(*graph_, step.flux.edges(), step.buoyancy);
+  sweep_.order = SweepOrder(*graph_, sweep_.dissection, step.flux.edges(), step.buoyancy);
   release_freed_memory(sweep_.cell_count);
-  sweep_.nodes.resize(graph_->node_count() + 1);
-  sweep_.links.resize(graph_->edge_count() + 1);
+  sweep_.nodes.resize(sweep_.order.node.size());
+  sweep_.links.resize(sweep_.order.later.size());
   if (!capillary_) return;
   sweep_.transmissibility.assign(sweep_.links.size(), 0.0F);
   for (std::size_t face = 0; face < transmissibility_.size(); ++face) {
-    sweep_.transmissibility[unsigned_link(sweep_.order.link[face])] =
+    sweep_.transmissibility[unflagged(sweep_.order.link[face])] =
         static_cast<float>(transmissibility_[face]);
   }
 }
@@ -90,7 +85,7 @@ void SaturationTransport::reorder(const TransportStep& step) {
 void SaturationTransport::prepare(const TransportStep& step) {
   sweep_.duration = static_cast<float>(step.duration);
   sweep_.exposure.assign(sweep_.nodes.size(), Quad{});
-  sweep_.waiting.assign(sweep_.nodes.size() / 64 + 1, 0);
+  sweep_.turn.assign(sweep_.nodes.size(), Sweep::Turn::settled);
   extra_.assign(graph_->edge_count() - transmissibility_.size(), {});
   parallel_ranges(sweep_.cell_count, [&](std::size_t begin, std::size_t end) {
     start_cells(sweep_, step, static_cast<Index>(begin), static_cast<Index>(end));
@@ -112,12 +107,12 @@ void SaturationTransport::prepare(const TransportStep& step) {
   for (std::size_t at = 0; at < step.junctions.size(); ++at) {
     sweep_.nodes[sweep_.order.place[sweep_.cell_count + at]] = start(step.junctions[at]);
   }
-  sweep_.nodes.back() = start({});
+  std::fill(sweep_.nodes.begin() + graph_->node_count(), sweep_.nodes.end(), start({}));
 }
 
 bool SaturationTransport::converge(bool fresh_order) {
   const double count = graph_->node_count();
-  double revisits = 0.0;
+  double revisits = sweep_.solve_all();
   bool converged = false;
   for (int sweeps = 0;
        sweeps < most_sweeps && !converged && revisits < most_revisits * count + spare_revisits;
@@ -155,7 +150,6 @@ bool SaturationTransport::advance(const TransportStep& step, std::span<const Sup
   prepare(step);
   for (const Supply& supply : supplies)
     sweep_.nodes[sweep_.order.place[supply.cell]].held.water += supply.water;
-  sweep_.solve_all();
   if (!converge(fresh)) return false;
   empty_junctions(step.junctions);
   return true;
@@ -163,7 +157,7 @@ bool SaturationTransport::advance(const TransportStep& step, std::span<const Sup
 
 Phases SaturationTransport::moved(Index edge) const {
   const Index link = sweep_.order.link[edge];
-  const Phases amount = (1 | (link >> 31)) * Phases(sweep_.links[unsigned_link(link)].moved);
+  const Phases amount = (1 | (link >> 31)) * Phases(sweep_.links[unflagged(link)].moved);
   return edge < std::ssize(transmissibility_) ? amount
                                               : amount + extra_[edge - transmissibility_.size()];
 }

@@ -46,10 +46,8 @@ struct TransportStep {
 /// Whatever leaves one node enters another, so both phases are conserved to rounding.
 class SaturationTransport {
  public:
-  /// Keeps views of all but the count.
-  SaturationTransport(const Graph& graph, Index cell_count,
-                      std::span<const double> transmissibility,
-                      const SaturationFunctions& functions);
+  /// Keeps views of both.
+  SaturationTransport(const Graph& graph, const Case& model);
 
   /// Water that an outside source adds to a cell; negative to take it.
   struct Supply {

@@ -1,8 +1,10 @@
 #include "transport/sweep.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <atomic>
 #include <cmath>
+#include <cstring>
+#include <utility>
 
 #include "core/simd.hpp"
 #include "transport/face_flux.hpp"
@@ -27,6 +29,14 @@ constexpr float later_sweep_step = 1e-3F;
 constexpr float least_step = 1e-6F;
 constexpr int most_iterations = 40;
 
+/// In places: how far the first sweep goes between settling what is behind it, and how far that
+/// looks back and ahead.
+constexpr Index settling_interval = 1000;
+constexpr Index settling_reach = 4096;
+/// After this many batches without headway, what is left waits for the next sweep.
+constexpr int most_retreats = 8;
+
+using Turn = Sweep::Turn;
 using Pair = double __attribute__((vector_size(sizeof(Phases))));
 
 Pair low_pair(Quad values) {
@@ -55,7 +65,7 @@ template <bool first_sweep, bool capillary>
 class Batch {
  public:
   /// `rows` is room for twice the most faces: exchanges fill it forwards, outlets backwards.
-  Batch(Sweep& sweep, std::span<Row> rows, Mask places)
+  Batch(Sweep& sweep, std::span<Row> rows, Index piece, Mask places)
       : sweep_(sweep), rows_(rows), places_(places) {
     const Sweep::Node* nodes = sweep.nodes.data();
     const SweepOrder::Visit* visits = sweep.order.visits.data();
@@ -78,7 +88,7 @@ class Batch {
     saturation_ = own[1];
     guessed_capillary_pressure_ = own[2];
 
-    const auto spare_link = static_cast<Index>(sweep.links.size()) - 1;
+    const Index spare_link = sweep.order.spare_link(piece);
     for (Mask at = first_link; any(at < end_link); at += 1) {
       const Mask link = at < end_link ? at : spare_link - Mask{};
       Mask neighbour;
@@ -87,7 +97,7 @@ class Batch {
       add_row(neighbour, link, 1.0F);
     }
     for (Mask at = first_earlier; !first_sweep && any(at < end_earlier); at += 1) {
-      Mask neighbour = sweep.order.size() - Mask{};
+      Mask neighbour = sweep.order.spare_place(piece) - Mask{};
       Mask link = spare_link - Mask{};
       for (int lane = 0; lane < lane_count; ++lane) {
         if (at[lane] >= end_earlier[lane]) continue;
@@ -271,7 +281,7 @@ class Batch {
       const bool overdrawn = std::min(other.held.water, other.held.oil) < -overdraft * other.slack;
       if ((other.slack < 0.0F || overdrawn) &&
           size > rounding * (std::abs(now.water) + std::abs(now.oil))) {
-        sweep_.mark_waiting(place);
+        sweep_.turn[place] = Turn::waiting;
       }
     }
   }
@@ -295,7 +305,7 @@ class Batch {
     const Mask again = (error > slack) | (min(received.water, received.oil) < -overdraft * slack);
     if (!any(again)) return;
     for (int lane = 0; lane < lane_count; ++lane) {
-      if (again[lane] != 0) sweep_.mark_waiting(places_[lane]);
+      if (again[lane] != 0) sweep_.turn[places_[lane]] = Turn::waiting;
     }
   }
 
@@ -323,45 +333,70 @@ class Batch {
   Lanes fraction_slope_;
 };
 
-template <bool capillary>
-POROGRAPH_KERNEL void first_sweep(Sweep& sweep, std::span<Row> rows) {
-  const std::vector<Index>& levels = sweep.order.level_start;
-  const Mask spare = sweep.order.size() - Mask{};
-  for (std::size_t level = 1; level < levels.size(); ++level) {
-    for (Index first = levels[level - 1]; first < levels[level]; first += lane_count) {
-      const Mask places = first + Mask{0, 1, 2, 3, 4, 5, 6, 7};
-      Batch<true, capillary>(sweep, rows, places < levels[level] ? places : spare).solve();
-    }
-  }
+/// The first place from `place` on that waits, or else `end`.
+Index next_waiting(const Sweep& sweep, Index place, Index end) {
+  const Turn* turns = sweep.turn.data();
+  const void* found = std::memchr(turns + place, static_cast<int>(Turn::waiting), end - place);
+  return found == nullptr ? end : static_cast<Index>(static_cast<const Turn*>(found) - turns);
 }
 
-/// The first place from `place` on that waits, or else the spare one.
-Index next_waiting(const Sweep& sweep, Index place) {
-  std::size_t word = place / 64;
-  std::uint64_t bits = sweep.waiting[word] & ~std::uint64_t{0} << place % 64;
-  while (bits == 0) bits = sweep.waiting[++word];
-  return static_cast<Index>(64 * word) + std::countr_zero(bits);
-}
-
-template <bool capillary>
-POROGRAPH_KERNEL Index later_sweep(Sweep& sweep, std::span<Row> rows) {
-  const Index spare = sweep.order.size();
-  sweep.mark_waiting(spare);
-  auto level_end = sweep.order.level_start.begin();
-  Index count = 0;
-  for (Index place = next_waiting(sweep, 0); place < spare;) {
-    while (*level_end <= place) ++level_end;
-    Mask places = spare - Mask{};
-    Index last = place;
-    for (int lane = 0; lane < lane_count && place < *level_end; ++lane, ++count) {
-      sweep.waiting[place / 64] &= ~(std::uint64_t{1} << place % 64);
-      places[lane] = last = place;
-      place = next_waiting(sweep, place);
+/// Fills `places` with the first nodes that wait and are not neighbours. Returns how many.
+int choose_batch(Sweep& sweep, Index place, Index end, Mask& places) {
+  int count = 0;
+  for (; count < lane_count && place < end; place = next_waiting(sweep, place + 1, end)) {
+    bool free = true;
+    for (const auto& face : sweep.order.earlier_faces(place)) {
+      free &= sweep.turn[face.neighbour] != Turn::chosen;
     }
-    Batch<false, capillary>(sweep, rows, places).solve();
-    place = next_waiting(sweep, last);
+    if (!free) continue;
+    sweep.turn[place] = Turn::chosen;
+    places[count++] = place;
   }
+  for (int lane = 0; lane < count; ++lane) sweep.turn[places[lane]] = Turn::settled;
   return count;
+}
+
+/// Solves the nodes that wait from `begin` to `end`, and returns how many. It goes back for those
+/// that they disturb, so that what it passes downstream has mostly settled.
+template <bool capillary>
+POROGRAPH_KERNEL Index settle(Sweep& sweep, std::span<Row> rows, Index piece, Index begin,
+                              Index end) {
+  Index total = 0;
+  Index reached = begin;
+  int retreats = 0;
+  for (Index first = begin; (first = next_waiting(sweep, first, end)) < end;) {
+    Mask places = sweep.order.spare_place(piece) - Mask{};
+    const int count = choose_batch(sweep, first, std::min(end, first + settling_reach), places);
+    Batch<false, capillary>(sweep, rows, piece, places).solve();
+    total += count;
+
+    retreats = first > reached ? 1 : retreats + 1;
+    reached = std::max(reached, first);
+    if (retreats > most_retreats) {
+      first = reached + 1;
+      continue;
+    }
+    const Index lowest = std::max(sweep.order.levels[piece].front(), reached - settling_reach);
+    for (int lane = 0; lane < count; ++lane) {
+      for (const auto [neighbour, link] : sweep.order.earlier_faces(places[lane])) {
+        if (neighbour >= lowest && sweep.turn[neighbour] == Turn::waiting)
+          first = std::min(first, neighbour);
+      }
+    }
+  }
+  return total;
+}
+
+/// Solves each node of a level for the first time.
+template <bool capillary>
+POROGRAPH_KERNEL void first_visits(Sweep& sweep, std::span<Row> rows, Index piece, Index begin,
+                                   Index end) {
+  const Mask spare = sweep.order.spare_place(piece) - Mask{};
+  std::fill(&sweep.turn[begin], &sweep.turn[end], Turn::settled);
+  for (; begin < end; begin += lane_count) {
+    const Mask places = begin + Mask{0, 1, 2, 3, 4, 5, 6, 7};
+    Batch<true, capillary>(sweep, rows, piece, places < end ? places : spare).solve();
+  }
 }
 
 std::span<Row> rows_for(const Sweep& sweep) {
@@ -372,14 +407,32 @@ std::span<Row> rows_for(const Sweep& sweep) {
 
 }  // namespace
 
-void Sweep::solve_all() {
-  transmissibility.empty() ? first_sweep<false>(*this, rows_for(*this))
-                           : first_sweep<true>(*this, rows_for(*this));
+Index Sweep::solve_all() {
+  const auto visit = transmissibility.empty() ? first_visits<false> : first_visits<true>;
+  std::atomic<Index> count = 0;
+  dissection.for_pieces([&](Index piece) {
+    const std::vector<Index>& levels = order.levels[piece];
+    Index settled = levels.front();
+    for (std::size_t level = 1; level < levels.size(); ++level) {
+      visit(*this, rows_for(*this), piece, levels[level - 1], levels[level]);
+      if (levels[level] - settled < settling_interval) continue;
+      count += solve_waiting(piece, std::exchange(settled, levels[level]), levels[level]);
+    }
+  });
+  return count;
 }
 
 Index Sweep::solve_waiting() {
-  return transmissibility.empty() ? later_sweep<false>(*this, rows_for(*this))
-                                  : later_sweep<true>(*this, rows_for(*this));
+  std::atomic<Index> count = 0;
+  dissection.for_pieces([&](Index piece) {
+    count += solve_waiting(piece, order.levels[piece].front(), order.levels[piece].back());
+  });
+  return count;
+}
+
+Index Sweep::solve_waiting(Index piece, Index begin, Index end) {
+  return (transmissibility.empty() ? settle<false> : settle<true>)(*this, rows_for(*this), piece,
+                                                                   begin, end);
 }
 
 }  // namespace porograph

@@ -4,43 +4,12 @@
 #include <span>
 #include <vector>
 
-#include "graph/graph.hpp"
 #include "transport/phase_lanes.hpp"
+#include "transport/sweep_order.hpp"
 
 namespace porograph {
 
-/// An order of the nodes that follows a flux, cut into levels. A node's number in it is its place.
-/// No two nodes of a level are neighbours, so they can be solved at once.
-struct SweepOrder {
-  /// An edge as one of its nodes sees it. Links are the edges, in the order of their earlier nodes.
-  struct Face {
-    Index neighbour;
-    Index link;
-  };
-  /// A place's links to later places, and its faces to earlier ones, run up to the next place's.
-  struct Visit {
-    Index first_link;
-    Index first_earlier;
-  };
-
-  SweepOrder() = default;
-  /// Edges whose `buoyancy` is not zero come first at each node, which keeps batches alike.
-  SweepOrder(const Graph& graph, std::span<const double> flux, std::span<const float> buoyancy);
-
-  Index size() const { return static_cast<Index>(place.size()); }
-
-  std::vector<Index> node;   ///< For each place.
-  std::vector<Index> place;  ///< For each node.
-  std::vector<Index> level_start;
-  std::vector<Visit> visits;
-  std::vector<Index> later;  ///< For each link, its later place.
-  std::vector<Face> earlier;
-  std::vector<Index> link;  ///< For each edge; complemented (~) if it points to its earlier node.
-  Index most_faces = 0;
-};
-
-/// The working state of SaturationTransport, by place and link, and the sweeps over it. After the
-/// last node and the last link comes a spare one, which fills out batches.
+/// The working state of SaturationTransport, by place and link, and the sweeps over it.
 struct Sweep {
   /// Fields are read four at a time.
   struct alignas(64) Node {
@@ -61,13 +30,18 @@ struct Sweep {
     FloatPhases moved;  ///< Surface volumes.
   };
 
-  /// Solves every node once. The earlier node of each link decides what crosses it.
-  void solve_all();
+  enum class Turn : std::uint8_t { settled, waiting, chosen };
+
+  /// Solves every node; the earlier node of each link decides what crosses it. Returns how many
+  /// were solved again on the way.
+  Index solve_all();
   /// Solves the nodes that wait, each with all of its faces. Returns how many there were.
   Index solve_waiting();
-  void mark_waiting(Index place) { waiting[place / 64] |= std::uint64_t{1} << place % 64; }
+  /// The same for some places of one piece.
+  Index solve_waiting(Index piece, Index begin, Index end);
 
   SaturationCurves curves;
+  Dissection dissection;
   Index cell_count = 0;
   float duration = 0.0F;
   SweepOrder order{};
@@ -77,7 +51,7 @@ struct Sweep {
   /// How much the water that earlier nodes moved depends on what they guessed of a node's two
   /// mobilities and its capillary pressure.
   std::vector<Quad> exposure{};
-  std::vector<std::uint64_t> waiting{};  ///< A bit for each place.
+  std::vector<Turn> turn{};  ///< For each place.
 };
 
 }  // namespace porograph

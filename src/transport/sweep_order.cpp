@@ -1,91 +1,122 @@
+#include "transport/sweep_order.hpp"
+
 #include <algorithm>
 #include <numeric>
 
 #include "core/memory.hpp"
+#include "graph/buckets.hpp"
 #include "transport/flow_order.hpp"
-#include "transport/sweep.hpp"
 
 namespace porograph {
 namespace {
 
-/// A stable counting sort of nodes by a key below `key_count`. Returns where each key starts.
-template <class Key>
-std::vector<Index> sort_by(std::vector<Index>& nodes, Index key_count, const Key& key) {
-  std::vector<Index> next(key_count + 2), sorted(nodes.size());
-  for (const Index node : nodes) ++next[key(node) + 2];
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  for (const Index node : nodes) sorted[next[key(node) + 1]++] = node;
-  nodes.swap(sorted);
-  next.pop_back();
-  return next;
+/// A node's level is one past those of all its neighbours that come before it in flow order.
+/// Turns each edge to point to the later of its nodes.
+std::vector<Index> flow_levels(Index node_count, std::span<Edge> edges,
+                               std::span<const double> flux) {
+  const FlowOrder flow(node_count, edges, flux);
+  for (Edge& edge : edges) {
+    const Index swap = (edge.from ^ edge.to) & -Index{flow.place(edge.from) > flow.place(edge.to)};
+    edge = {edge.from ^ swap, edge.to ^ swap};
+  }
+  const Buckets in_order(static_cast<Index>(edges.size()), node_count,
+                         [&](Index e) { return flow.place(edges[e].from); });
+  std::vector<Index> level(node_count);
+  for (const Index e : in_order.items()) {
+    level[edges[e].to] = std::max(level[edges[e].to], level[edges[e].from] + 1);
+  }
+  return level;
 }
 
 }  // namespace
 
-SweepOrder::SweepOrder(const Graph& graph, std::span<const double> flux,
-                       std::span<const float> buoyancy)
-    : node(graph.node_count()), place(graph.node_count()) {
+SweepOrder::SweepOrder(const Graph& graph, const Dissection& dissection,
+                       std::span<const double> flux, std::span<const float> buoyancy)
+    : node(graph.node_count()), place(graph.node_count()), levels(dissection.end()) {
   const auto edges = graph.edges();
   const auto buoyant = [&](Index e) { return e < std::ssize(buoyancy) && buoyancy[e] != 0.0F; };
+  const Buckets nodes_of(size(), dissection.end(), [&](Index n) { return dissection.piece(n); });
+  const Buckets edges_of(graph.edge_count(), dissection.end(), [&](Index e) {
+    return std::min(dissection.piece(edges[e].from), dissection.piece(edges[e].to));
+  });
   struct Counts {
     Index later = 0;
     Index buoyant = 0;  ///< Of the later.
     Index earlier = 0;
   };
   std::vector<Counts> counts(size());
-  std::vector<Index> level(size());
-  {
-    // A node's level is one past those of all its neighbours that come before it in flow order.
-    const FlowOrder flow(size(), edges, flux);
-    std::vector<Edge> links(edges.size());
-    std::vector<Index> next(size() + 1);
-    for (Index e = 0; e < graph.edge_count(); ++e) {
+
+  dissection.for_pieces([&](Index piece) {
+    const auto members = nodes_of[piece];
+    const auto count = static_cast<Index>(members.size());
+    for (Index at = 0; at < count; ++at) place[members[at]] = at;  // Within the piece, for now.
+    const auto inside = [&](Index n) { return dissection.piece(n) == piece; };
+    std::vector<Edge> inner;
+    std::vector<double> inner_flux;
+    inner.reserve(edges_of[piece].size());
+    inner_flux.reserve(inner.capacity());
+    for (const Index e : edges_of[piece]) {
+      if (!inside(edges[e].from) || !inside(edges[e].to)) continue;
+      inner.push_back({place[edges[e].from], place[edges[e].to]});
+      inner_flux.push_back(flux[e]);
+    }
+    const std::vector<Index> level = flow_levels(count, inner, inner_flux);
+
+    auto turned = inner.begin();
+    for (const Index e : edges_of[piece]) {
       const auto [from, to] = edges[e];
-      const Index swap = (from ^ to) & -Index{flow.place(from) > flow.place(to)};
-      ++counts[from ^ swap].later;
-      counts[from ^ swap].buoyant += Index{buoyant(e)};
-      ++counts[to ^ swap].earlier;
+      const Index first = !inside(to) ? from : !inside(from) ? to : members[turned++->from];
+      ++counts[first].later;
+      counts[first].buoyant += Index{buoyant(e)};
+      ++counts[from ^ to ^ first].earlier;
     }
-    for (Index at = 0; at < size(); ++at) next[at + 1] = next[at] + counts[flow.node(at)].later;
-    for (const auto [from, to] : edges) {
-      const Index swap = (from ^ to) & -Index{flow.place(from) > flow.place(to)};
-      links[next[flow.place(from ^ swap)]++] = {from ^ swap, to ^ swap};
+    const Buckets by_shape(count, 64, [&](Index at) {
+      const Counts& faces = counts[members[at]];
+      return 8 * std::min(faces.buoyant, 7) + std::min(faces.later, 7);
+    });
+    const Index level_count = level.empty() ? 0 : std::ranges::max(level) + 1;
+    const Buckets by_level(count, level_count,
+                           [&](Index at) { return level[by_shape.items()[at]]; });
+    Index next = nodes_of.start(piece);
+    for (Index at = 0; at <= level_count; ++at) levels[piece].push_back(next + by_level.start(at));
+    for (const Index at : by_level.items()) {
+      node[next] = members[by_shape.items()[at]];
+      place[node[next]] = next;
+      ++next;
     }
-    for (const auto [from, to] : links) level[to] = std::max(level[to], level[from] + 1);
-  }
-  std::iota(node.begin(), node.end(), 0);
-  sort_by(node, 64, [&](Index n) {
-    return 8 * std::min(counts[n].buoyant, 7) + std::min(counts[n].later, 7);
   });
-  level_start = sort_by(node, std::ranges::max(level) + 1, [&](Index n) { return level[n]; });
 
   release_freed_memory(size());
-  visits.resize(size() + 2);
-  later.resize(edges.size() + 1, size());
-  earlier.resize(edges.size());
   link.resize(edges.size());
+  earlier.resize(edges.size());
+  later.resize(spare_link(dissection.end()));
+  for (Index piece = 1; piece < dissection.end(); ++piece)
+    later[spare_link(piece)] = spare_place(piece);
 
   // Each list is filled from its end, so that `visits` is left with the starts.
   Visit end{0, 0};
-  for (Index at = 0; at < size(); ++at) {
-    const Counts& count = counts[node[at]];
-    place[node[at]] = at;
-    visits[at] = end = {end.first_link + count.later, end.first_earlier + count.earlier};
-    most_faces = std::max(most_faces, count.later + count.earlier);
+  visits.reserve(spare_place(dissection.end()));
+  for (const Index n : node) {
+    end = {end.first_link + counts[n].later, end.first_earlier + counts[n].earlier};
+    visits.push_back(end);
+    most_faces = std::max(most_faces, counts[n].later + counts[n].earlier);
   }
-  node.push_back(0);  // For the spare place.
-  visits[size()] = visits[size() + 1] = end;
-  for (const bool wanted : {false, true}) {
-    for (Index e = graph.edge_count() - 1; e >= 0; --e) {
-      if (buoyant(e) != wanted) continue;
-      const Index from = place[edges[e].from];
-      const Index to = place[edges[e].to];
-      const Index at = --visits[std::min(from, to)].first_link;
-      later[at] = std::max(from, to);
-      link[e] = at ^ -Index{from > to};
-      earlier[--visits[std::max(from, to)].first_earlier] = {std::min(from, to), at};
+  visits.resize(spare_place(dissection.end()), end);
+  node.resize(visits.size());
+  dissection.for_pieces([&](Index piece) {
+    const auto owned = edges_of[piece];
+    for (const bool wanted : {false, true}) {
+      for (auto e = owned.rbegin(); e != owned.rend(); ++e) {
+        if (buoyant(*e) != wanted) continue;
+        const Index from = place[edges[*e].from];
+        const Index to = place[edges[*e].to];
+        const Index at = --visits[std::min(from, to)].first_link;
+        later[at] = std::max(from, to);
+        link[*e] = at ^ -Index{from > to};
+        earlier[--visits[std::max(from, to)].first_earlier] = {std::min(from, to), at};
+      }
     }
-  }
+  });
 }
 
 }  // namespace porograph

@@ -34,6 +34,38 @@ Buckets members_of(std::span<const Index> group, Index group_count) {
   return {static_cast<Index>(group.size()), group_count, [&](Index node) { return group[node]; }};
 }
 
+/// The links from some nodes to the groups that `wanted` picks, found without a branch.
+class LinksOut {
+ public:
+  struct Link {
+    Index group;
+    Index edge;
+  };
+
+  LinksOut(const Adjacency& adjacency, std::span<const Index> group)
+      : adjacency_(adjacency), group_(group) {}
+
+  template <class Wanted>
+  std::span<const Link> of(std::span<const Index> nodes, const Wanted& wanted) {
+    std::size_t count = 0;
+    for (const Index node : nodes) {
+      const auto around = adjacency_[node];
+      if (links_.size() < count + around.size()) links_.resize(2 * (count + around.size()));
+      for (const auto [other, edge] : around) {
+        const Index group = group_[other];
+        links_[count] = {group, edge};
+        count += std::size_t{wanted(group)};
+      }
+    }
+    return std::span(links_).first(count);
+  }
+
+ private:
+  const Adjacency& adjacency_;
+  std::span<const Index> group_;
+  std::vector<Link> links_;
+};
+
 /// One round of pairing, of nodes or of groups. Arrays are shifted by one to hold `no_index`.
 class Matching {
  public:
@@ -88,30 +120,26 @@ class Matching {
 Coarsening coarsen(const Adjacency& adjacency, std::size_t edge_count, std::vector<Index> group,
                    Index group_count) {
   const Buckets members = members_of(group, group_count);
-  std::vector<Index> coarse_edge(edge_count + 1, no_index);
-  std::vector<Edge> edges(edge_count + 1);
-  std::vector<Index> last_edge_to(group_count + 1, no_index);  // Shifted by one.
+  LinksOut links(adjacency, group);
+  std::vector<Index> coarse_edge(edge_count, no_index);
+  std::vector<Edge> edges;
+  edges.reserve(edge_count);
+  std::vector<Index> last_edge_to(group_count, no_index);
   Index count = 0;
   for (Index from = 0; from < group_count; ++from) {
     const Index first = count;
-    for (const Index node : members[from]) {
-      for (const auto [other, edge] : adjacency[node]) {
-        // Without branches: links that are not wanted write to spare places.
-        const Index wanted = -static_cast<Index>(group[other] > from);
-        Index& found = last_edge_to[(group[other] + 1) & wanted];
-        const bool is_new = found < first;
-        edges[count] = {from, group[other]};
-        found = is_new ? count : found;
-        count += static_cast<Index>(is_new) & wanted;
-        coarse_edge[(edge & wanted) | (static_cast<Index>(edge_count) & ~wanted)] = found;
-      }
+    const auto later = links.of(members[from], [&](Index to) { return to > from; });
+    edges.resize(first + later.size());
+    for (const auto [to, edge] : later) {
+      const Index is_new = -Index{last_edge_to[to] < first};
+      coarse_edge[edge] = last_edge_to[to] = (count & is_new) | (last_edge_to[to] & ~is_new);
+      edges[count] = {from, to};
+      count -= is_new;
     }
   }
-  coarse_edge.pop_back();
-  return {group_count,
-          std::move(group),
-          {edges.begin(), edges.begin() + count},
-          std::move(coarse_edge)};
+  edges.resize(count);
+  edges.shrink_to_fit();
+  return {group_count, std::move(group), std::move(edges), std::move(coarse_edge)};
 }
 
 }  // namespace
@@ -163,17 +191,15 @@ Coarsening aggregate(const Adjacency& adjacency, std::span<const Edge> edges,
   for (int round = 1; round < rounds; ++round) {
     const Buckets members = members_of(group, grouping.group_count);
     Matching merged(grouping.sum_over_groups(mass), pairing);
-    std::vector<double> tie(grouping.group_count + 1);  // Shifted by one.
-    std::vector<Index> met;
+    std::vector<double> tie(grouping.group_count);
+    LinksOut links(adjacency, group);
     for (Index at = 0; at < grouping.group_count; ++at) {
       if (merged.group(at) != unmatched) continue;
-      met.clear();
-      for (const Index node : members[at]) {
-        for (const auto [other, edge] : adjacency[node])
-          tie[met.emplace_back(group[other]) + 1] += weight[edge];
-      }
+      const auto met =
+          links.of(members[at], [&](Index other) { return other != at && other != no_index; });
+      for (const auto [other, edge] : met) tie[other] += weight[edge];
       merged.match(at, [&](const auto& consider) {
-        for (const Index other : met) consider(other, std::exchange(tie[other + 1], 0.0));
+        for (const auto [other, edge] : met) consider(other, std::exchange(tie[other], 0.0));
       });
     }
     for (Index& at : group) at = merged.group(at);

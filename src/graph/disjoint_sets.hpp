@@ -20,6 +20,9 @@ class DisjointSets {
     return member;
   }
 
+  /// A member of the same set that is nearer its name, found without a branch.
+  Index elder(Index member) { return parent_[member] = parent_[parent_[parent_[member]]]; }
+
   /// Whether the two were apart.
   bool join(Index a, Index b) {
     a = find(a);

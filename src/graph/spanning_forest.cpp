@@ -1,6 +1,7 @@
 #include "graph/spanning_forest.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <numeric>
@@ -35,6 +36,32 @@ std::vector<Index> by_falling_weight(std::span<const double> weight) {
     if (weight[e] > 0.0) order[next[highest - key(weight[e])]++] = e;
   }
   return order;
+}
+
+/// Kruskal's algorithm: for each edge, whether it joined two of the sets.
+std::vector<char> join_heaviest(std::span<const Edge> edges, std::span<const double> weight,
+                                std::span<const Index> place, DisjointSets& sets) {
+  std::vector<char> joins(edges.size());
+  const std::vector<Index> order = by_falling_weight(weight);
+  // The edges come from all over the graph, so their nodes are fetched ahead, a run at a time.
+  constexpr std::size_t run = 256;
+  std::array<Edge, run> ends;
+  for (std::size_t first = 0; first < order.size(); first += run) {
+    const std::size_t count = std::min(run, order.size() - first);
+    for (std::size_t at = 0; at < count; ++at) ends[at] = edges[order[first + at]];
+    std::array<Index, run> open;
+    std::size_t open_count = 0;
+    for (std::size_t at = 0; at < count; ++at) {
+      const auto [from, to] = ends[at];
+      ends[open_count] = {sets.elder(from), sets.elder(to)};
+      open[open_count] = order[first + at];
+      open_count += std::size_t{ends[open_count].from != ends[open_count].to} &
+                    std::size_t{(place[from] | place[to]) != no_index};
+    }
+    for (std::size_t at = 0; at < open_count; ++at)
+      joins[open[at]] = static_cast<char>(sets.join(ends[at].from, ends[at].to));
+  }
+  return joins;
 }
 
 void name_parents_by_place(SpanningForest& forest) {
@@ -102,7 +129,7 @@ SpanningForest maximum_spanning_forest(const Graph& graph, std::span<const doubl
   forest.place.resize(node_count);
   for (const Index node : left_out) forest.place[node] = no_index;
 
-  // Kruskal's algorithm. A node's branches are kept as exclusive ors, which name the last one left.
+  // A node's branches are kept as exclusive ors, which name the last one left.
   struct Branches {
     Index count = 0;
     Index neighbours = 0;
@@ -117,12 +144,12 @@ SpanningForest maximum_spanning_forest(const Graph& graph, std::span<const doubl
   std::vector<Branches> branches(node_count);
   DisjointSets sets(node_count);
   const auto edges = graph.edges();
-  for (const Index e : by_falling_weight(weight)) {
+  const std::vector<char> in_tree = join_heaviest(edges, weight, forest.place, sets);
+  for (Index e = 0; e < graph.edge_count(); ++e) {
     const auto [from, to] = edges[e];
-    if (forest.place[from] == no_index || forest.place[to] == no_index || !sets.join(from, to))
-      continue;
-    branches[from].toggle(1, to, e);
-    branches[to].toggle(1, from, ~e);
+    const Index wanted = -Index{in_tree[e] != 0};
+    branches[from].toggle(1 & wanted, to & wanted, e & wanted);
+    branches[to].toggle(1 & wanted, from & wanted, ~e & wanted);
   }
 
   // Leaves are peeled into places from the last backwards. Each generation of them runs through

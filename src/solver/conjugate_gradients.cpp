@@ -1,20 +1,43 @@
 #include "solver/conjugate_gradients.hpp"
 
+#include "core/parallel.hpp"
+#include "core/simd.hpp"
 #include "core/vectors.hpp"
 
 namespace porograph {
+namespace {
+
+/// Adds `kept` of the old direction to the correction, and returns the result times the residual.
+POROGRAPH_KERNEL double turn(const double* correction, double kept, const double* residual,
+                             double* direction, std::size_t begin, std::size_t end) {
+  double slope = 0.0;
+#pragma omp simd reduction(+ : slope) simdlen(16)
+  for (std::size_t i = begin; i < end; ++i) {
+    direction[i] = correction[i] + kept * direction[i];
+    slope += direction[i] * residual[i];
+  }
+  return slope;
+}
+
+}  // namespace
 
 double ConjugateGradients::step(const PressureSystem& system, Preconditioner& preconditioner,
                                 std::span<double> pressure, std::span<double> residual) {
   for (auto* values : {&correction_, &direction_, &product_}) values->resize(pressure.size());
   preconditioner.apply(residual, correction_);
-  if (curvature_ > 0.0)
-    combine(-dot(correction_, product_) / curvature_, direction_, 1.0, correction_);
-  direction_.swap(correction_);
+  double slope = 0.0;
+  if (curvature_ > 0.0) {
+    const double kept = -dot(correction_, product_) / curvature_;
+    slope = parallel_sum(pressure.size(), [&](std::size_t begin, std::size_t end) {
+      return turn(correction_.data(), kept, residual.data(), direction_.data(), begin, end);
+    });
+  } else {
+    direction_.swap(correction_);
+    slope = dot(direction_, residual);
+  }
 
   curvature_ = system.multiply(direction_, product_);
   if (!(curvature_ > 0.0)) return 0.0;
-  const double slope = dot(direction_, residual);
   const double length = slope / curvature_;
   combine(length, direction_, 1.0, pressure);
   combine(-length, product_, 1.0, residual);

@@ -6,9 +6,10 @@
 
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
-#include "core/simd.hpp"
+
 #include "core/vectors.hpp"
 #include "solver/coarser_level.hpp"
+#include "solver/slices.hpp"
 
 namespace porograph {
 namespace {
@@ -20,47 +21,6 @@ constexpr float overcorrection = 1.4F;
 /// A level takes two steps only if it is this many times smaller than the last that did.
 constexpr double least_shrinkage = 3.0;
 constexpr Index smallest_accelerated = 200;
-
-struct Products {
-  double with_rhs = 0.0;
-  double with_image = 0.0;
-  Products operator+(const Products& other) const {
-    return {with_rhs + other.with_rhs, with_image + other.with_image};
-  }
-};
-
-POROGRAPH_KERNEL Products products_kernel(const float* diagonal, const float* x, const float* rhs,
-                                          const float* residual, std::size_t begin,
-                                          std::size_t end) {
-  double with_rhs = 0.0;
-  double with_image = 0.0;
-#pragma omp simd reduction(+ : with_rhs, with_image)
-  for (std::size_t row = begin; row < end; ++row) {
-    const double weighted = static_cast<double>(diagonal[row]) * x[row];
-    with_rhs += weighted * rhs[row];
-    with_image += weighted * (rhs[row] - residual[row]);
-  }
-  return {with_rhs, with_image};
-}
-
-/// x' D rhs and x' D (rhs - residual).
-Products products(const std::vector<float>& diagonal, const float* x, const float* rhs,
-                  const float* residual) {
-  return parallel_sum(diagonal.size(), [&](std::size_t begin, std::size_t end) {
-    return products_kernel(diagonal.data(), x, rhs, residual, begin, end);
-  });
-}
-
-POROGRAPH_KERNEL void blend_kernel(float a, const float* x, float b, float* y, std::size_t size) {
-  for (std::size_t i = 0; i < size; ++i) y[i] = a * x[i] + b * y[i];
-}
-
-/// y = a x + b y.
-void blend(double a, const std::vector<float>& x, double b, std::vector<float>& y) {
-  parallel_ranges(x.size(), [&](std::size_t begin, std::size_t end) {
-    blend_kernel(static_cast<float>(a), &x[begin], static_cast<float>(b), &y[begin], end - begin);
-  });
-}
 
 /// Fixed nodes are all anchor. Storage does not count: it changes with the time step, and the
 /// groups must outlast that.
@@ -99,7 +59,7 @@ void Multigrid::rebuild(const PressureSystem& system, std::span<const Index> flo
         least_shrinkage * next.group_count <= last_accelerated) {
       last_accelerated = next.group_count;
       stage.accelerated = true;
-      stage.residual = stage.second_solution = stage.second_residual = stage.rhs;
+      stage.halfway = stage.second_solution = stage.rhs;
     }
 
     weight = coarse_weight = next.sum_over_edges(weight);
@@ -127,36 +87,37 @@ void Multigrid::solve_coarsest(const float* rhs, float* solution) {
   coarsest_.solve(level.row_of_node, solution);
 }
 
-void Multigrid::cycle(std::size_t depth, const float* rhs, float* solution) {
-  if (depth + 1 == stages_.size()) return solve_coarsest(rhs, solution);
+void Multigrid::finish_cycle(std::size_t depth, float* halfway, float* solution) {
   MultigridLevel& level = stages_[depth].level;
-  level.descend(rhs, stages_[depth + 1].rhs.data());
+  level.restrict_residual(stages_[depth + 1].rhs.data());
   const float scale = solve_stage(depth + 1);
-  level.ascend(stages_[depth + 1].solution.data(), scale, solution);
+  level.ascend(stages_[depth + 1].solution.data(), scale, halfway, solution);
 }
 
 float Multigrid::solve_stage(std::size_t depth) {
-  auto& [level, accelerated, rhs, first, residual, second, second_residual] = stages_[depth];
-  cycle(depth, rhs.data(), first.data());
+  auto& [level, accelerated, rhs, first, halfway, second] = stages_[depth];
+  if (depth + 1 == stages_.size()) {
+    solve_coarsest(rhs.data(), first.data());
+    return overcorrection;
+  }
+  level.sweep_forwards(rhs.data());
+  finish_cycle(depth, accelerated ? halfway.data() : first.data(), first.data());
   if (!accelerated) return overcorrection;
 
-  level.residual(first.data(), residual.data());
-  const auto [slope, curvature] =
-      products(level.diagonal, first.data(), rhs.data(), residual.data());
-  if (!(curvature > 0.0)) return 1.0F;
+  const auto [slope, curvature, ignored] = level.products(halfway.data(), first.data(), rhs.data());
+  if (!(curvature > 0.0 && slope > 0.0)) return 1.0F;
   const double length = slope / curvature;
-  blend(1.0 - length, rhs, length, residual);
+  level.sweep_remainder(rhs.data(), static_cast<float>(length));
 
-  cycle(depth, residual.data(), second.data());
-  level.residual(second.data(), second_residual.data());
-  const auto [second_slope, second_curvature] =
-      products(level.diagonal, second.data(), residual.data(), second_residual.data());
-  const double coupling =
-      products(level.diagonal, first.data(), residual.data(), second_residual.data()).with_image;
+  finish_cycle(depth, halfway.data(), second.data());
+  const auto [second_slope, second_curvature, with_rhs] =
+      level.products(halfway.data(), second.data(), rhs.data());
+  const double coupling = (with_rhs - second_slope) / length;
   const double new_curvature = second_curvature - coupling * coupling / curvature;
   if (!(new_curvature > 1e-4 * std::abs(second_curvature))) return static_cast<float>(length);
   const double second_length = second_slope / new_curvature;
-  blend(second_length, second, length - second_length * coupling / curvature, first);
+  blend(static_cast<float>(length - second_length * coupling / curvature), first.data(),
+        static_cast<float>(second_length), second.data(), first);
   return 1.0F;
 }
 
@@ -173,7 +134,7 @@ void Multigrid::apply(std::span<const double> residual, std::span<double> correc
       finest.rhs[row] = static_cast<float>(scale * value * level.inverse_diagonal[row]);
     }
   });
-  cycle(0, finest.rhs.data(), finest.solution.data());
+  solve_stage(0);
   level.spread(finest.solution.data(), inverse_scale, correction);
 }
 

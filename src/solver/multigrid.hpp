@@ -22,10 +22,11 @@ class Multigrid final : public Preconditioner {
     explicit Stage(MultigridLevel laid_out);
     MultigridLevel level;
     bool accelerated = false;
-    std::vector<float> rhs, solution, residual, second_solution, second_residual;
+    std::vector<float> rhs, solution, halfway, second_solution;
   };
 
-  void cycle(std::size_t depth, const float* rhs, float* solution);
+  /// All of a cycle that follows its forward sweep.
+  void finish_cycle(std::size_t depth, float* halfway, float* solution);
   /// From the stage's `rhs` to its `solution`; returns the factor to scale that by.
   float solve_stage(std::size_t depth);
   void solve_coarsest(const float* rhs, float* solution);

@@ -2,9 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <numeric>
 
+#include "core/lanes.hpp"
 #include "core/parallel.hpp"
+#include "core/simd.hpp"
+
 #include "solver/slices.hpp"
 
 namespace porograph {
@@ -19,14 +24,16 @@ std::vector<Index> colours(const Adjacency& adjacency, std::span<const Index> ex
   std::vector<Index> colour(adjacency.node_count(), 0);
   std::vector<char> skipped(colour.size());
   for (const Index node : excluded) skipped[node] = 1;
-  std::vector<Index> last_seen_by(2, no_index);
+  // Colours past those that a word can hold are never shared.
+  constexpr Index most_shared = 63;
+  Index unshared = most_shared;
   for (Index node = 0; node < adjacency.node_count(); ++node) {
     if (skipped[node] != 0) continue;
-    for (const auto& link : adjacency[node]) last_seen_by[colour[link.neighbour]] = node;
-    Index free = 1;
-    while (last_seen_by[free] == node) ++free;
-    if (free + 1 == std::ssize(last_seen_by)) last_seen_by.push_back(no_index);
-    colour[node] = free;
+    std::uint64_t seen = 1;
+    for (const auto& link : adjacency[node])
+      seen |= std::uint64_t{1} << std::min(colour[link.neighbour], most_shared);
+    const Index free = std::countr_one(seen);
+    colour[node] = free < most_shared ? free : unshared++;
   }
   return colour;
 }
@@ -40,6 +47,30 @@ void sort_window(std::span<Index> nodes, const Key& key) {
   std::partial_sum(next.begin(), next.end(), next.begin());
   for (const Index node : nodes) sorted[next[key(node)]++] = node;
   std::copy_n(sorted.begin(), nodes.size(), nodes.begin());
+}
+
+POROGRAPH_KERNEL void prolong_kernel(const Index* coarse_row, const float* coarse, float scale,
+                                     float* fine, Index begin, Index end) {
+  for (std::ptrdiff_t row = lanes * begin; row < lanes * end; row += lanes) {
+    store(fine + row, scale * gather([&](int lane) { return coarse[coarse_row[row + lane]]; }));
+  }
+}
+
+/// With w = y - x - e, which replaces e, (I - L - U) y is (I - L) x - L w, and U y is y - t.
+POROGRAPH_KERNEL MultigridLevel::Products products_kernel(const float* diagonal, const float* x,
+                                                          const float* t, const float* y,
+                                                          const float* other, float* e,
+                                                          std::size_t begin, std::size_t end) {
+  double slope = 0.0, excess = 0.0, with_other = 0.0;
+#pragma omp simd reduction(+ : slope, excess, with_other)
+  for (std::size_t row = begin; row < end; ++row) {
+    const double weight = diagonal[row];
+    e[row] = y[row] - e[row] - x[row];
+    slope += weight * t[row] * x[row];
+    excess += weight * (y[row] - t[row]) * e[row];
+    with_other += weight * y[row] * other[row];
+  }
+  return {slope, slope - excess, with_other};
 }
 
 }  // namespace
@@ -202,38 +233,45 @@ void MultigridLevel::load_coarse(MultigridLevel& coarse) {
   });
 }
 
-void MultigridLevel::descend(const float* rhs, float* coarse_rhs) {
+void MultigridLevel::sweep_forwards(const float* rhs) {
   for (std::size_t colour = 0; colour + 1 < colour_start_.size(); ++colour) {
     multiply(lower_, smoothed_.data(), rhs, smoothed_.data(), colour_start_[colour],
              colour_start_[colour + 1]);
   }
+}
+
+void MultigridLevel::restrict_residual(float* coarse_rhs) {
   multiply(upper_, smoothed_.data(), nullptr, correction_.data(), 0, upper_rows_ / lanes);
   multiply(restriction_, correction_.data(), nullptr, coarse_rhs, 0, restriction_.slice_count());
 }
 
-void MultigridLevel::ascend(const float* coarse_solution, float scale, float* solution) {
-  parallel_ranges(upper_rows_, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) {
-      correction_[row] = scale * coarse_solution[coarse_row_[row]];
-    }
+void MultigridLevel::ascend(const float* coarse_solution, float scale, float* t, float* y) {
+  for_slices(0, upper_rows_ / lanes, [&](Index begin, Index end) {
+    prolong_kernel(coarse_row_.data(), coarse_solution, scale, correction_.data(), begin, end);
   });
-  // (I - U) y = rhs + L (x + e), and rhs + L x is x.
   for (std::size_t colour = colour_start_.size() - 1; colour > 0; --colour) {
     for_slices(colour_start_[colour - 1], colour_start_[colour], [&](Index begin, Index end) {
-      lower_.multiply(correction_.data(), smoothed_.data(), solution, begin, end);
-      upper_.multiply(solution, solution, solution, begin, end);
+      lower_.multiply(correction_.data(), smoothed_.data(), t, begin, end);
+      upper_.multiply(y, t, y, begin, end);
     });
   }
 }
 
-void MultigridLevel::residual(const float* solution, float* residual) {
-  // It is L (y - x - e).
-  parallel_ranges(upper_rows_, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) {
-      correction_[row] = solution[row] - correction_[row] - smoothed_[row];
-    }
+MultigridLevel::Products MultigridLevel::products(const float* t, const float* y,
+                                                  const float* other) {
+  // Rows that are in no column of L have no e, and need no w.
+  std::copy(y + upper_rows_, y + row_count(), correction_.begin() + upper_rows_);
+  return parallel_sum(row_count(), [&](std::size_t begin, std::size_t end) {
+    return products_kernel(diagonal.data(), smoothed_.data(), t, y, other, correction_.data(),
+                           begin, end);
   });
-  multiply(lower_, correction_.data(), nullptr, residual, 0, row_count() / lanes);
+}
+
+// The residual is (1 - length) rhs + length L w, so (I - L) (x + length w) has no L on its right.
+void MultigridLevel::sweep_remainder(const float* rhs, float length) {
+  blend(1.0F - length, rhs, length, correction_.data(), smoothed_);
+  sweep_forwards(smoothed_.data());
+  blend(1.0F, smoothed_.data(), -length, correction_.data(), smoothed_);
 }
 
 }  // namespace porograph

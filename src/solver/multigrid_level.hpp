@@ -33,12 +33,28 @@ class MultigridLevel {
   /// Sums `weight` and `anchor` into the next level's, loads that, and fills the restriction.
   void load_coarse(MultigridLevel& coarse);
 
-  /// From a zero guess: solves (I - L) x = rhs, and restricts the residual U x to `coarse_rhs`.
-  void descend(const float* rhs, float* coarse_rhs);
-  /// Adds `scale` times the coarse solution, and sweeps backwards into `solution`.
-  void ascend(const float* coarse_solution, float scale, float* solution);
-  /// After `ascend`: writes rhs - (I - L - U) solution.
-  void residual(const float* solution, float* residual);
+  /// From a zero guess: solves (I - L) x = rhs.
+  void sweep_forwards(const float* rhs);
+  /// Restricts that x's residual, U x.
+  void restrict_residual(float* coarse_rhs);
+  /// Takes e as `scale` times the coarse solution, and sweeps backwards: (I - U) y = t = x + L e.
+  /// `t` may be `y` if it is not wanted.
+  void ascend(const float* coarse_solution, float scale, float* t, float* y);
+
+  /// Inner products of a cycle's y, weighted by D.
+  struct Products {
+    double slope = 0.0;      ///< With the cycle's right-hand side.
+    double curvature = 0.0;  ///< With (I - L - U) y.
+    double other = 0.0;
+    Products operator+(const Products& b) const {
+      return {slope + b.slope, curvature + b.curvature, other + b.other};
+    }
+  };
+  /// Straight after `ascend`. It needs no pass over the matrix (Eisenstat, 1981), nor does the
+  /// next.
+  Products products(const float* t, const float* y, const float* other);
+  /// Straight after `products`: `sweep_forwards` on the residual that a step of `length` y leaves.
+  void sweep_remainder(const float* rhs, float length);
 
   /// An edge that ties a row to a fixed pressure.
   struct Leak {

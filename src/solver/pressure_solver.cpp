@@ -21,6 +21,10 @@ constexpr int most_stale_iterations = 60;
 constexpr int most_iterations = 2000;
 /// The recurrences drift: the residual is taken afresh when the bound has fallen by this much.
 constexpr double trusted_fall = 1e-7;
+/// The bound follows a step's gain, the root of its fall in squared error. It is not taken while
+/// that foretells this many times too much.
+constexpr double hopeless = 1.6;
+constexpr double most_bound_per_gain = 4.0;
 /// Rounding has won after this many fresh residuals that did not halve the bound.
 constexpr int most_stalls = 3;
 constexpr double rounding_tolerance = 1e-14;
@@ -142,14 +146,22 @@ void PressureSolver::correct(const PressureSystem& system, double tolerance,
     iteration_.restart();
     // |F|^2 - 2 q'p falls by just what the squared error does.
     double objective = fresh.flux_norm * fresh.flux_norm - 2.0 * dot(system.source, pressure);
+    double largest_norm = fresh.flux_norm + fresh.bound;
     while (solution_.iterations < (stale ? most_stale_iterations : most_iterations)) {
       prepare_preconditioner(system);
       ++iterations_since_update_;
       const double fall = iteration_.step(system, *preconditioner_, pressure, residual_);
       ++solution_.iterations;
       objective -= fall;
+      const double gain = std::sqrt(fall);
+      const double goal =
+          std::max(target * std::max(largest_norm, system.flux_floor), trusted_fall * fresh.bound);
+      if (gain * bound_per_gain_ > hopeless * goal) continue;
+
       const double bound = std::sqrt(balancer_.energy(residual_));
+      bound_per_gain_ = gain > 0.0 ? std::min(bound / gain, most_bound_per_gain) : 0.0;
       const double norm = std::sqrt(std::max(objective + 2.0 * dot(system.source, pressure), 0.0));
+      largest_norm = norm + bound;
       if (!(fall > 0.0) || bound <= trusted_fall * fresh.bound ||
           relative_bound(bound, norm, system.flux_floor) <= target) {
         break;

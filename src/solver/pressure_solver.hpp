@@ -68,6 +68,7 @@ class PressureSolver {
   Readiness readiness_ = Readiness::needs_rebuild;
   int iterations_since_rebuild_ = 0;
   int iterations_since_update_ = 0;
+  double bound_per_gain_ = 0.0;  ///< When the bound was last taken.
 };
 
 }  // namespace porograph

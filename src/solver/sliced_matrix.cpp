@@ -18,12 +18,22 @@ Unaligned& lanes_at(float* values, std::size_t slice) {
   return *reinterpret_cast<Unaligned*>(values + lanes * slice);
 }
 
+/// Loads are what limits a product, so the indices are read two at a time.
+Lanes look_up(const float* values, const Index* indices) {
+  std::array<std::uint64_t, lanes / 2> pairs;
+  for (std::size_t at = 0; at < pairs.size(); ++at)
+    pairs[at] = load<std::uint64_t>(indices + 2 * at);
+  return gather([&](int lane) {
+    return values[static_cast<std::uint32_t>(pairs[lane / 2] >> 32 * (lane % 2))];
+  });
+}
+
 POROGRAPH_KERNEL void load_kernel(const Index* start, const Index* source, const float* values,
                                   float* entries, float* row_sum, Index begin, Index end) {
   for (Index slice = begin; slice < end; ++slice) {
     Lanes sum = lanes_at(row_sum, slice);
     for (Index k = start[slice]; k < start[slice + 1]; ++k) {
-      const Lanes value = gather([&](int lane) { return values[source[lanes * k + lane]]; });
+      const Lanes value = look_up(values, source + lanes * k);
       lanes_at(entries, k) = value;
       sum += value;
     }
@@ -45,7 +55,7 @@ POROGRAPH_KERNEL void multiply_kernel(const Index* start, const Index* column, c
   for (Index slice = begin; slice < end; ++slice) {
     Lanes sum = base != nullptr ? lanes_at(base, slice) : Lanes{};
     for (Index k = start[slice]; k < start[slice + 1]; ++k) {
-      const Lanes value = gather([&](int lane) { return x[column[lanes * k + lane]]; });
+      const Lanes value = look_up(x, column + lanes * k);
       sum += lanes_at(entries, k) * value;
     }
     lanes_at(y, slice) = sum;

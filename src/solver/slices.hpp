@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "core/parallel.hpp"
 #include "solver/sliced_matrix.hpp"
@@ -8,7 +9,7 @@
 // Work on the slices of a SlicedMatrix, shared between threads.
 namespace porograph {
 
-inline constexpr Index slices_for_a_task = 1024;
+inline constexpr Index slices_for_a_task = 256;
 
 template <class Task>
 void for_slices(Index begin, Index end, const Task& task) {
@@ -24,5 +25,8 @@ inline void multiply(const SlicedMatrix& matrix, const float* x, const float* ba
   for_slices(begin, end,
              [&](Index first, Index last) { matrix.multiply(x, base, y, first, last); });
 }
+
+/// sum = a x + b y, where `sum` may be either.
+void blend(float a, const float* x, float b, const float* y, std::span<float> sum);
 
 }  // namespace porograph

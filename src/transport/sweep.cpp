@@ -36,6 +36,9 @@ constexpr Index settling_reach = 4096;
 /// After this many batches without headway, what is left waits for the next sweep.
 constexpr int most_retreats = 8;
 
+/// A grid of more nodes than this does not stay in the cache.
+constexpr Index cached_nodes = 100'000;
+
 using Turn = Sweep::Turn;
 using Pair = double __attribute__((vector_size(sizeof(Phases))));
 
@@ -333,6 +336,16 @@ class Batch {
   Lanes fraction_slope_;
 };
 
+/// Asks the memory for the later neighbours of some places.
+void prefetch_later(const Sweep& sweep, Index begin, Index end) {
+  const SweepOrder& order = sweep.order;
+  const Index last = order.visits[std::min(end, order.size())].first_link;
+  for (Index link = order.visits[std::min(begin, order.size())].first_link; link < last; ++link) {
+    __builtin_prefetch(&sweep.nodes[order.later[link]]);
+    __builtin_prefetch(&sweep.exposure[order.later[link]]);
+  }
+}
+
 /// The first place from `place` on that waits, or else `end`.
 Index next_waiting(const Sweep& sweep, Index place, Index end) {
   const Turn* turns = sweep.turn.data();
@@ -347,6 +360,8 @@ int choose_batch(Sweep& sweep, Index place, Index end, Mask& places) {
     bool free = true;
     for (const auto& face : sweep.order.earlier_faces(place)) {
       free &= sweep.turn[face.neighbour] != Turn::chosen;
+      __builtin_prefetch(&sweep.nodes[face.neighbour]);
+      __builtin_prefetch(&sweep.links[face.link]);
     }
     if (!free) continue;
     sweep.turn[place] = Turn::chosen;
@@ -395,6 +410,8 @@ POROGRAPH_KERNEL void first_visits(Sweep& sweep, std::span<Row> rows, Index piec
   std::fill(&sweep.turn[begin], &sweep.turn[end], Turn::settled);
   for (; begin < end; begin += lane_count) {
     const Mask places = begin + Mask{0, 1, 2, 3, 4, 5, 6, 7};
+    if (sweep.order.size() > cached_nodes)
+      prefetch_later(sweep, begin + lane_count, begin + 2 * lane_count);
     Batch<true, capillary>(sweep, rows, piece, places < end ? places : spare).solve();
   }
 }

@@ -72,7 +72,7 @@ POROGRAPH_KERNEL double edge_product(const Edge* edges, const double* conductanc
 std::vector<double> net_inflow(const PressureSystem& system, std::span<const double> flux,
                                std::span<const double> stored) {
   std::vector<double> net = system.source;
-  for (std::size_t i = 0; i < stored.size(); ++i) net[i] -= stored[i];
+  if (!stored.empty()) combine(-1.0, stored, 1.0, net);
   for (const Index node : system.fixed) net[node] = 0.0;
   const auto edges = system.graph->edges();
   system.graph->scatter([&](Index begin, Index end) {

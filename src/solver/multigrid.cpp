@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <utility>
 
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
@@ -45,27 +45,36 @@ void Multigrid::rebuild(const PressureSystem& system, std::span<const Index> flo
   std::span<const double> weight = system.conductance;
   std::vector<double> anchor = anchors(system);
   std::vector<double> coarse_weight;
-  Coarsening coarsening;
+  std::span<const Edge> finer_edges;
+  Coarsening finer, coarsening;
   Adjacency adjacency(*system.graph);
-  stages_.emplace_back(MultigridLevel(adjacency, edges, system.fixed));
   double last_accelerated = system.node_count();
 
+  // A level's rows are laid out while the next level is found.
+  const auto lay_out = [&] {
+    const bool finest = stages_.empty();
+    Stage& stage = stages_.emplace_back(
+        MultigridLevel(adjacency, edges, finest ? system.fixed : std::span<const Index>()));
+    if (finest) return;
+    stages_[stages_.size() - 2].level.connect(finer_edges, coarsening, stage.level);
+    const Index size = adjacency.node_count();
+    stage.accelerated = size >= smallest_accelerated && least_shrinkage * size <= last_accelerated;
+    if (!stage.accelerated) return;
+    last_accelerated = size;
+    stage.halfway = stage.second_solution = stage.rhs;
+  };
   while (adjacency.node_count() > coarsest_size) {
-    Coarsening next = coarser_level(adjacency, edges, weight, anchor);
+    Coarsening next;
+    parallel_for(2, [&](std::size_t task) {
+      if (task == 1) return lay_out();
+      next = coarser_level(adjacency, edges, weight, anchor);
+      weight = coarse_weight = next.sum_over_edges(weight);
+    });
     adjacency = Adjacency(next.group_count, next.edges);
-    Stage& stage = stages_.emplace_back(MultigridLevel(adjacency, next.edges, {}));
-    stages_[stages_.size() - 2].level.connect(edges, next, stage.level);
-    if (next.group_count >= smallest_accelerated &&
-        least_shrinkage * next.group_count <= last_accelerated) {
-      last_accelerated = next.group_count;
-      stage.accelerated = true;
-      stage.halfway = stage.second_solution = stage.rhs;
-    }
-
-    weight = coarse_weight = next.sum_over_edges(weight);
-    coarsening = std::move(next);
-    edges = coarsening.edges;
+    finer = std::exchange(coarsening, std::move(next));
+    finer_edges = std::exchange(edges, coarsening.edges);
   }
+  lay_out();
   coarsest_edges_.assign(edges.begin(), edges.end());
   release_freed_memory(system.node_count());
   update(system, floating_roots);

@@ -19,6 +19,9 @@ constexpr Index lanes = SlicedMatrix::lanes;
 /// Rows are sorted by length only within windows, so that neighbours stay near in memory.
 constexpr std::size_t sorting_window = 512;
 
+/// Edges inside a group are summed into these in turn, so that none waits for the last.
+constexpr Index spare_weights = 16;
+
 /// Greedy colours, counted from 1; 0 for excluded nodes.
 std::vector<Index> colours(const Adjacency& adjacency, std::span<const Index> excluded) {
   std::vector<Index> colour(adjacency.node_count(), 0);
@@ -77,7 +80,9 @@ POROGRAPH_KERNEL MultigridLevel::Products products_kernel(const float* diagonal,
 
 MultigridLevel::MultigridLevel(const Adjacency& adjacency, std::span<const Edge> edges,
                                std::span<const Index> excluded)
-    : node_of_row(lanes, no_index), row_of_node(adjacency.node_count()), weight(edges.size() + 1) {
+    : node_of_row(lanes, no_index),
+      row_of_node(adjacency.node_count()),
+      weight(edges.size() + spare_weights) {
   const std::vector<Index> colour = colours(adjacency, excluded);
   std::vector<Index> lower_length(colour.size()), upper_length(colour.size());
   for (const auto [from, to] : edges) {
@@ -153,7 +158,7 @@ void MultigridLevel::connect(std::span<const Edge> edges, const Coarsening& coar
   coarse_edge_ = coarsening.coarse_edge;
   for (Index e = 0; e < std::ssize(edges); ++e) {
     if (coarse_edge_[e] != no_index) continue;
-    coarse_edge_[e] = static_cast<Index>(coarsening.edges.size());
+    coarse_edge_[e] = static_cast<Index>(coarsening.edges.size()) + e % spare_weights;
     const Index from = row_of_node[edges[e].from];
     const Index to = row_of_node[edges[e].to];
     if (from != 0 && to != 0 && coarse_row_[from] != coarse_row_[to]) {
@@ -218,7 +223,7 @@ void MultigridLevel::spread(const float* by_row, double scale, std::span<double>
 void MultigridLevel::sum_into(MultigridLevel& coarse) const {
   std::ranges::fill(coarse.weight, 0.0F);
   for (std::size_t e = 0; e < coarse_edge_.size(); ++e) coarse.weight[coarse_edge_[e]] += weight[e];
-  coarse.weight.back() = 0.0F;
+  std::fill(coarse.weight.end() - spare_weights, coarse.weight.end(), 0.0F);
   std::ranges::fill(coarse.anchor, 0.0F);
   for (Index row = 0; row < row_count(); ++row) coarse.anchor[coarse_row_[row]] += anchor[row];
   for (const Leak& leak : coarse_leaks_) coarse.anchor[leak.row] += weight[leak.edge];

@@ -65,7 +65,7 @@ class MultigridLevel {
   std::vector<Index> node_of_row;  ///< `no_index` in the rows that pad a colour.
   std::vector<Index> row_of_node;  ///< Row 0, which stays zero, for excluded nodes.
 
-  std::vector<float> weight;    ///< For each edge, and then a zero.
+  std::vector<float> weight;    ///< For each edge, and then some zeros.
   std::vector<float> anchor;    ///< For each row: its conductance to fixed pressures.
   std::vector<float> diagonal;  ///< For each row.
   std::vector<float> inverse_diagonal;
@@ -80,7 +80,7 @@ class MultigridLevel {
   std::vector<char> has_upper_;     ///< For each row; the others have no residual to restrict.
   Index upper_rows_ = 0;            ///< No row from here on has an upper part.
   std::vector<Index> coarse_row_;   ///< For each row; 0 if it has none.
-  std::vector<Index> coarse_edge_;  ///< For each edge; the spare last one if it has none.
+  std::vector<Index> coarse_edge_;  ///< For each edge; a spare one if it has none.
   std::vector<Leak> coarse_leaks_;  ///< To nodes that have no group, from coarse rows.
   std::vector<float> smoothed_, correction_;
 };

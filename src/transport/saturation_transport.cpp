@@ -67,7 +67,9 @@ SaturationTransport::SaturationTransport(const Graph& graph, const Case& model)
              Dissection(graph, model.grid), model.grid.cell_count()} {}
 
 void SaturationTransport::reorder(const TransportStep& step) {
-  sweep_.order = {};  // Its memory serves the search for the new one.
+  // Their memory serves the search for the new order.
+  sweep_.order = {};
+  sweep_.exposure = std::vector<Quad>();
   sweep_.order = SweepOrder(*graph_, sweep_.dissection, step.flux.edges(), step.buoyancy);
   release_freed_memory(sweep_.cell_count);
   sweep_.nodes.resize(sweep_.order.node.size());

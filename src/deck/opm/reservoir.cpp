@@ -187,14 +187,14 @@ GridDescription describe_grid(const Reservoir& reservoir, const UnitSystem& unit
   for (const char* name : {"DX", "DY", "DZ"}) {
     description.properties.push_back({name, std::vector<float>(reservoir.cell_count())});
   }
-  for (Index cell = 0; cell < reservoir.cell_count(); ++cell) {
+  parallel_each(reservoir.cell_count(), [&](Index cell) {
     const Hexahedron shape = reservoir.geometry.cell(reservoir.ijk(cell));
     for (int axis = 0; axis < 3; ++axis) {
       const Point run = shape.span(axis);
       const double length = axis == 2 ? std::abs(run.z) : std::sqrt(run.x * run.x + run.y * run.y);
       description.properties[axis].values[cell] = length / units.length.size;
     }
-  }
+  });
   for (const std::string& name : split("PERMX PERMY PERMZ NTG MULTX MULTY MULTZ", ' ')) {
     if (!input.has(name)) continue;
     description.properties.push_back(

@@ -20,6 +20,11 @@ int thread_count();
 /// Calls `task(0)` to `task(count - 1)`, in any order and perhaps at once.
 void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> task);
 
+/// Calls both, perhaps at once.
+inline void at_once(FunctionRef<void()> first, FunctionRef<void()> second) {
+  parallel_for(2, [&](std::size_t task) { task == 0 ? first() : second(); });
+}
+
 inline constexpr std::size_t range_length = 32768;
 
 /// Calls `task(begin, end)` on ranges that cover 0 to `size`.

@@ -12,6 +12,9 @@ inline double norm(std::span<const double> a) {
   return std::sqrt(dot(a, a));
 }
 
+/// The same as assignment, on every thread.
+void copy(std::span<const double> from, std::vector<double>& to);
+
 /// y = a x + b y.
 void combine(double a, std::span<const double> x, double b, std::span<double> y);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/stopwatch.hpp"
+#include "core/vectors.hpp"
 
 namespace porograph {
 namespace {
@@ -120,7 +121,7 @@ void PressureStage::solve() {
 void PressureStage::keep() {
   options_->proposer->accept(step().problem, solution_->pressure);
   if (options_->on_step) options_->on_step(step());
-  std::ranges::copy(solution_->pressure, kept_pressure_.begin());
+  copy(solution_->pressure, kept_pressure_);
 }
 
 void PressureStage::take_back() {

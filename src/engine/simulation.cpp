@@ -104,7 +104,7 @@ class Simulation::Implementation {
   SimulationOptions options;
   State state;
   std::size_t period = 0;
-  double last_duration = 0.0;
+  bool stepped = false;
 
   Wells wells;
   Aquifers aquifers;
@@ -161,7 +161,7 @@ class Simulation::Implementation {
 
   void keep_step(double duration, const CellSums& sums) {
     const std::span<const double> reached = pressure.step().solution.pressure;
-    last_duration = duration;
+    stepped = true;
     wells.finish(transport, reached, duration, state.wells);
     pressure.keep();
     cells.keep(sums, pressure.reservoir().fluids(), reached, duration);
@@ -220,11 +220,9 @@ PressureSystem Simulation::take_system() && {
 }
 
 std::vector<Phases> Simulation::face_rates() const {
-  std::vector<Phases> rates(model().grid.faces.size());
-  const double duration = implementation_->last_duration;
-  for (std::size_t face = 0; face < rates.size() && duration > 0.0; ++face) {
-    rates[face] = (1.0 / duration) * implementation_->transport.moved(static_cast<Index>(face));
-  }
+  std::vector<Phases> rates;
+  if (implementation_->stepped) rates = implementation_->transport.rates();
+  rates.resize(model().grid.faces.size());
   return rates;
 }
 

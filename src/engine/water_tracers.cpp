@@ -31,8 +31,9 @@ void advance_water_tracers(const Wells& wells, const SaturationTransport& transp
     new_water[cell] = std::max(state.in_place[cell].water, 0.0);
     source[cell] = (new_water[cell] - old_water[cell]) / duration;
   }
+  const std::vector<Phases> rates = transport.rates();
   for (Index e = 0; e < graph.edge_count(); ++e) {
-    flux[e] = transport.moved(e).water / duration;
+    flux[e] = rates[e].water;
     source[graph.edges()[e].from] += flux[e];
     source[graph.edges()[e].to] -= flux[e];
   }

@@ -68,11 +68,13 @@ POROGRAPH_KERNEL double edge_product(const Edge* edges, const double* conductanc
   return energy;
 }
 
-/// q - B F - S on every node, so on fixed nodes what leaves the system there.
-std::vector<double> net_inflow(const PressureSystem& system, std::span<const double> flux,
-                               std::span<const double> stored) {
-  std::vector<double> net = system.source;
-  if (!stored.empty()) combine(-1.0, stored, 1.0, net);
+/// Writes q - B F - S on every node, so on fixed nodes what leaves the system there.
+void net_inflow(const PressureSystem& system, std::span<const double> flux,
+                std::span<const double> stored, std::span<double> net) {
+  const double* source = system.source.data();
+  parallel_each(system.node_count(), [&](Index node) {
+    net[node] = stored.empty() ? source[node] : source[node] - stored[node];
+  });
   for (const Index node : system.fixed) net[node] = 0.0;
   const auto edges = system.graph->edges();
   system.graph->scatter([&](Index begin, Index end) {
@@ -83,7 +85,6 @@ std::vector<double> net_inflow(const PressureSystem& system, std::span<const dou
     }
     return 0.0;
   });
-  return net;
 }
 
 void require_not_negative(std::span<const double> values, const char* name) {
@@ -170,7 +171,8 @@ double PressureSystem::multiply(std::span<const double> x, std::span<double> pro
 
 std::vector<double> PressureSystem::imbalance(std::span<const double> flux,
                                               std::span<const double> stored) const {
-  std::vector<double> net = net_inflow(*this, flux, stored);
+  std::vector<double> net(node_count());
+  net_inflow(*this, flux, stored, net);
   for (const Index node : fixed) net[node] = 0.0;
   return net;
 }
@@ -188,7 +190,9 @@ double PressureSystem::relative_residual(std::span<const double> pressure) const
 
 double PressureSystem::continuity_defect(std::span<const double> flux,
                                          std::span<const double> stored) const {
-  std::vector<double> net = net_inflow(*this, flux, stored);
+  const auto memory = std::make_unique_for_overwrite<double[]>(node_count());
+  const std::span net(memory.get(), node_count());
+  net_inflow(*this, flux, stored, net);
   double squared_sources = dot(source, source);
   double squared_outlets = 0.0;
   for (const Index node : fixed) {

@@ -8,6 +8,7 @@
 #include "core/lanes.hpp"
 #include "core/parallel.hpp"
 #include "core/simd.hpp"
+#include "core/vectors.hpp"
 
 namespace porograph {
 namespace {
@@ -174,7 +175,7 @@ void HistoryProposer::propose(const PressureStep& step, Proposal& proposal) {
   proposal.name = "history";
   const PressureSystem& system = step.system;
   std::vector<double>& pressure = proposal.pressure;
-  std::ranges::copy(step.previous_pressure, pressure.begin());
+  copy(step.previous_pressure, pressure);
   system.impose_fixed(pressure);
   if (basis_.empty()) return;
 

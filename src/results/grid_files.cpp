@@ -1,5 +1,6 @@
 #include "results/grid_files.hpp"
 
+#include "core/parallel.hpp"
 #include "results/face_layout.hpp"
 #include "results/fluid_tables.hpp"
 #include "results/headers.hpp"
@@ -81,8 +82,9 @@ void write_properties(const std::filesystem::path& path, const Case& model,
 void write_grid_files(const std::filesystem::path& folder, const Case& model,
                       const GridDescription& description, std::span<const CellField> extra) {
   const FaceLayout faces(model.grid);
-  write_geometry(folder / (model.name + ".EGRID"), model, description, faces);
-  write_properties(folder / (model.name + ".INIT"), model, description, extra, faces);
+  at_once(
+      [&] { write_properties(folder / (model.name + ".INIT"), model, description, extra, faces); },
+      [&] { write_geometry(folder / (model.name + ".EGRID"), model, description, faces); });
 }
 
 }  // namespace porograph

@@ -1,5 +1,7 @@
 #include "results/ledger.hpp"
 
+#include "core/parallel.hpp"
+
 namespace porograph {
 namespace {
 
@@ -43,9 +45,13 @@ const std::map<int, Ledger::Region>& Ledger::regions(const std::string& name,
 
 void Ledger::count_cells(const State& state) {
   const auto count = static_cast<Index>(state.pressure.size());
-  Contents field{.in_place = {}, .initial_oil = field_.initial_oil};
-  for (Index cell = 0; cell < count; ++cell) field.add(state, cell);
-  field_ = field;
+  empty(field_);
+  field_ = field_ + parallel_sum(count, [&](std::size_t begin, std::size_t end) {
+             Contents part;
+             for (std::size_t cell = begin; cell < end; ++cell)
+               part.add(state, static_cast<Index>(cell));
+             return part;
+           });
   for (auto& [cell, contents] : cells_) {
     empty(contents);
     contents.add(state, cell);

@@ -39,6 +39,14 @@ struct Contents {
     pressure_by_volume += volume * state.pressure[cell];
     pressure_by_oil += (volume - water) * state.pressure[cell];
   }
+  Contents operator+(const Contents& b) const {
+    return {in_place + b.in_place,
+            pore_volume + b.pore_volume,
+            water_volume + b.water_volume,
+            pressure_by_volume + b.pressure_by_volume,
+            pressure_by_oil + b.pressure_by_oil,
+            initial_oil + b.initial_oil};
+  }
 };
 
 template <class Source>

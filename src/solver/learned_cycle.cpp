@@ -186,7 +186,8 @@ void LearnedCycle::add_level(const Hierarchy& hierarchy, const LevelWeights& wei
 }
 
 void LearnedCycle::update(const PressureSystem& system, std::span<const Index> floating_roots) {
-  levels_.front().load_finest(system, floating_roots, unit_);
+  levels_.front().take_system(system, floating_roots, unit_);
+  levels_.front().load();
   for (std::size_t depth = 1; depth < levels_.size(); ++depth) {
     levels_[depth - 1].pass_down(levels_[depth]);
     levels_[depth].load();

@@ -20,6 +20,8 @@ constexpr Index coarsest_size = 40;
 constexpr float overcorrection = 1.4F;
 /// A level takes two steps only if it is this many times smaller than the last that did.
 constexpr double least_shrinkage = 3.0;
+/// Below a hundredth of the nodes, every other level will do.
+constexpr double deep_shrinkage = 9.0;
 constexpr Index smallest_accelerated = 200;
 
 /// Fixed nodes are all anchor. Storage does not count: it changes with the time step, and the
@@ -58,18 +60,19 @@ void Multigrid::rebuild(const PressureSystem& system, std::span<const Index> flo
     if (finest) return;
     stages_[stages_.size() - 2].level.connect(finer_edges, coarsening, stage.level);
     const Index size = adjacency.node_count();
-    stage.accelerated = size >= smallest_accelerated && least_shrinkage * size <= last_accelerated;
+    const double shrinkage = 100.0 * size < system.node_count() ? deep_shrinkage : least_shrinkage;
+    stage.accelerated = size >= smallest_accelerated && shrinkage * size <= last_accelerated;
     if (!stage.accelerated) return;
     last_accelerated = size;
     stage.halfway = stage.second_solution = stage.rhs;
   };
   while (adjacency.node_count() > coarsest_size) {
     Coarsening next;
-    parallel_for(2, [&](std::size_t task) {
-      if (task == 1) return lay_out();
+    const auto find_next = [&] {
       next = coarser_level(adjacency, edges, weight, anchor);
       weight = coarse_weight = next.sum_over_edges(weight);
-    });
+    };
+    at_once(find_next, lay_out);
     adjacency = Adjacency(next.group_count, next.edges);
     finer = std::exchange(coarsening, std::move(next));
     finer_edges = std::exchange(edges, coarsening.edges);
@@ -81,7 +84,13 @@ void Multigrid::rebuild(const PressureSystem& system, std::span<const Index> flo
 }
 
 void Multigrid::update(const PressureSystem& system, std::span<const Index> floating_roots) {
-  stages_.front().level.load_finest(system, floating_roots, unit_);
+  MultigridLevel& finest = stages_.front().level;
+  finest.take_system(system, floating_roots, unit_);
+  const auto sum_down = [&] {
+    for (std::size_t depth = 1; depth < stages_.size(); ++depth)
+      stages_[depth - 1].level.sum_into(stages_[depth].level);
+  };
+  at_once(sum_down, [&] { finest.load(); });
   for (std::size_t depth = 1; depth < stages_.size(); ++depth) {
     stages_[depth - 1].level.load_coarse(stages_[depth].level);
   }

@@ -168,8 +168,6 @@ void MultigridLevel::connect(std::span<const Edge> edges, const Coarsening& coar
 }
 
 void MultigridLevel::load() {
-  for (const Leak& leak : leaks) anchor[leak.row] += weight[leak.edge];
-  anchor[0] = 0.0F;
   for_slices(0, row_count() / lanes, [&](Index begin, Index end) {
     // In short runs, so that the entries are still in cache when they are scaled.
     for (Index first = begin; first < end; first += 32) {
@@ -187,7 +185,7 @@ void MultigridLevel::load() {
   });
 }
 
-void MultigridLevel::load_finest(const PressureSystem& system,
+void MultigridLevel::take_system(const PressureSystem& system,
                                  std::span<const Index> floating_roots, double unit) {
   const double scale = 1.0 / unit;
   parallel_ranges(system.edge_count(), [&](std::size_t begin, std::size_t end) {
@@ -201,16 +199,12 @@ void MultigridLevel::load_finest(const PressureSystem& system,
       anchor[row] = node == no_index ? 0.0F : static_cast<float>(scale * system.storage[node]);
     }
   });
-  if (!floating_roots.empty()) {
-    // Tying one node of a floating compartment to zero only chooses its datum.
-    const std::vector<float> stored = anchor;
-    load();
-    anchor = stored;
-    for (const Index root : floating_roots) {
-      anchor[row_of_node[root]] = diagonal[row_of_node[root]];
-    }
-  }
+  for (const Leak& leak : leaks) anchor[leak.row] += weight[leak.edge];
+  anchor[0] = 0.0F;
+  if (floating_roots.empty()) return;
+  // Tying one node of a floating compartment to zero only chooses its datum.
   load();
+  for (const Index root : floating_roots) anchor[row_of_node[root]] = diagonal[row_of_node[root]];
 }
 
 void MultigridLevel::spread(const float* by_row, double scale, std::span<double> by_node) const {
@@ -227,10 +221,10 @@ void MultigridLevel::sum_into(MultigridLevel& coarse) const {
   std::ranges::fill(coarse.anchor, 0.0F);
   for (Index row = 0; row < row_count(); ++row) coarse.anchor[coarse_row_[row]] += anchor[row];
   for (const Leak& leak : coarse_leaks_) coarse.anchor[leak.row] += weight[leak.edge];
+  coarse.anchor[0] = 0.0F;
 }
 
 void MultigridLevel::load_coarse(MultigridLevel& coarse) {
-  sum_into(coarse);
   coarse.load();
   for_slices(0, restriction_.slice_count(), [&](Index begin, Index end) {
     restriction_.load(diagonal.data(), coarse.correction_.data(), begin, end);

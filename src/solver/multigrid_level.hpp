@@ -23,14 +23,17 @@ class MultigridLevel {
   /// Links the level, whose graph has `edges`, to the next, made of the groups of `coarsening`.
   void connect(std::span<const Edge> edges, const Coarsening& coarsening,
                const MultigridLevel& coarse);
+  /// Fills `weight` and `anchor` from the system that this is the finest level of, in a `unit` of
+  /// conductance.
+  void take_system(const PressureSystem& system, std::span<const Index> floating_roots,
+                   double unit);
+  /// Sums `weight` and `anchor` into the next level's.
+  void sum_into(MultigridLevel& coarse) const;
   /// Fills the matrix from `weight` and `anchor`.
   void load();
-  /// The same from the system that this is the finest level of, in a `unit` of conductance.
-  void load_finest(const PressureSystem& system, std::span<const Index> floating_roots,
-                   double unit);
   /// Writes `scale` times each node's row.
   void spread(const float* by_row, double scale, std::span<double> by_node) const;
-  /// Sums `weight` and `anchor` into the next level's, loads that, and fills the restriction.
+  /// Loads the next level, and fills the restriction to it.
   void load_coarse(MultigridLevel& coarse);
 
   /// From a zero guess: solves (I - L) x = rhs.
@@ -69,12 +72,9 @@ class MultigridLevel {
   std::vector<float> anchor;    ///< For each row: its conductance to fixed pressures.
   std::vector<float> diagonal;  ///< For each row.
   std::vector<float> inverse_diagonal;
-  std::vector<Leak> leaks;  ///< To excluded nodes; `load` adds them to `anchor`.
+  std::vector<Leak> leaks;  ///< To excluded nodes; they count in `anchor`.
 
  protected:
-  /// Sums `weight` and `anchor` into the next level's.
-  void sum_into(MultigridLevel& coarse) const;
-
   std::vector<Index> colour_start_;  ///< In slices.
   SlicedMatrix lower_, upper_, restriction_;
   std::vector<char> has_upper_;     ///< For each row; the others have no residual to restrict.

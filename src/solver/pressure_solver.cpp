@@ -124,7 +124,7 @@ void PressureSolver::correct(const PressureSystem& system, double tolerance,
   if (proposal.empty()) {
     pressure.assign(system.node_count(), 0.0);
   } else if (proposal.data() != pressure.data()) {
-    pressure.assign(proposal.begin(), proposal.end());
+    copy(proposal, pressure);
   }
   system.impose_fixed(pressure);
   residual_.resize(pressure.size());

@@ -72,8 +72,8 @@ void SaturationTransport::reorder(const TransportStep& step) {
   sweep_.exposure = std::vector<Quad>();
   sweep_.order = SweepOrder(*graph_, sweep_.dissection, step.flux.edges(), step.buoyancy);
   release_freed_memory(sweep_.cell_count);
-  sweep_.nodes.resize(sweep_.order.node.size());
-  sweep_.links.resize(sweep_.order.later.size());
+  at_once([&] { sweep_.nodes.resize(sweep_.order.node.size()); },
+          [&] { sweep_.links.resize(sweep_.order.later.size()); });
   if (!capillary_) return;
   sweep_.transmissibility.assign(sweep_.links.size(), 0.0F);
   for (std::size_t face = 0; face < transmissibility_.size(); ++face) {
@@ -83,7 +83,7 @@ void SaturationTransport::reorder(const TransportStep& step) {
 }
 
 void SaturationTransport::prepare(const TransportStep& step) {
-  sweep_.duration = static_cast<float>(step.duration);
+  sweep_.duration = static_cast<float>(duration_ = step.duration);
   sweep_.exposure.resize(sweep_.nodes.size());
   parallel_each(std::ssize(sweep_.nodes), [&](Index place) { sweep_.exposure[place] = Quad{}; });
   sweep_.turn.assign(sweep_.nodes.size(), Sweep::Turn::settled);
@@ -161,6 +161,13 @@ Phases SaturationTransport::moved(Index edge) const {
   const Phases amount = (1 | (link >> 31)) * Phases(sweep_.links[unflagged(link)].moved);
   return edge < std::ssize(transmissibility_) ? amount
                                               : amount + extra_[edge - transmissibility_.size()];
+}
+
+std::vector<Phases> SaturationTransport::rates() const {
+  std::vector<Phases> rates(graph_->edge_count());
+  const double frequency = 1.0 / duration_;
+  parallel_each(graph_->edge_count(), [&](Index edge) { rates[edge] = frequency * moved(edge); });
+  return rates;
 }
 
 void SaturationTransport::move(Index edge, Phases amount) {

@@ -72,6 +72,8 @@ class SaturationTransport {
   }
   /// Surface volumes that crossed an edge.
   Phases moved(Index edge) const;
+  /// The same for every edge, over the duration of the step.
+  std::vector<Phases> rates() const;
   /// Moves more from a cell to a junction.
   void move(Index edge, Phases amount);
 
@@ -84,6 +86,7 @@ class SaturationTransport {
   const Graph* graph_;
   std::span<const double> transmissibility_;
   bool capillary_;
+  double duration_ = 0.0;
   Sweep sweep_;
   std::vector<Phases> extra_;     ///< What `move` added, for each edge to a junction.
   double fresh_revisits_ = 0.0;   ///< For each node, in the step that chose the order.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/memory.hpp"
+#include "core/parallel.hpp"
 #include "graph/buckets.hpp"
 #include "transport/flow_order.hpp"
 
@@ -87,9 +88,11 @@ SweepOrder::SweepOrder(const Graph& graph, const Dissection& dissection,
   });
 
   release_freed_memory(size());
-  link.resize(edges.size());
-  earlier.resize(edges.size());
-  later.resize(spare_link(dissection.end()));
+  at_once([&] { earlier.resize(edges.size()); },
+          [&] {
+            link.resize(edges.size());
+            later.resize(spare_link(dissection.end()));
+          });
   for (Index piece = 1; piece < dissection.end(); ++piece)
     later[spare_link(piece)] = spare_place(piece);
 

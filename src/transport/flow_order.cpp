@@ -7,15 +7,28 @@
 
 namespace porograph {
 
-// Until `renumber`, inflows are listed by node and name nodes.
 FlowOrder::FlowOrder(Index node_count, std::span<const Edge> edges, std::span<const double> flux,
-                     Direction direction)
-    : place_(node_count), first_(node_count + 2) {
-  gather_inflows(edges, flux, direction == Direction::with_flux ? 1.0 : -1.0);
+                     Direction direction) {
+  sort(node_count, edges, flux, direction == Direction::with_flux ? 1.0 : -1.0);
+  renumber();
+}
+
+std::vector<Index> FlowOrder::places(Index node_count, std::span<const Edge> edges,
+                                     std::span<const double> flux) {
+  FlowOrder order;
+  order.sort(node_count, edges, flux, 1.0);
+  return std::move(order.place_);
+}
+
+// Until `renumber`, inflows are listed by node and name nodes.
+void FlowOrder::sort(Index node_count, std::span<const Edge> edges, std::span<const double> flux,
+                     double sign) {
+  place_.resize(node_count);
+  first_.resize(node_count + 2);
+  gather_inflows(edges, flux, sign);
   find_blocks();
   for (Index at = 0; at < size(); ++at) place_[node_[at]] = at;
   for (const Cycle cycle : cycles_) order_within(cycle);
-  renumber();
 }
 
 void FlowOrder::gather_inflows(std::span<const Edge> edges, std::span<const double> flux,

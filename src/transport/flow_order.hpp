@@ -26,6 +26,10 @@ class FlowOrder {
   FlowOrder(Index node_count, std::span<const Edge> edges, std::span<const double> flux,
             Direction direction = Direction::with_flux);
 
+  /// Only each node's place, which costs less.
+  static std::vector<Index> places(Index node_count, std::span<const Edge> edges,
+                                   std::span<const double> flux);
+
   Index size() const { return static_cast<Index>(node_.size()); }
   Index node(Index place) const { return node_[place]; }
   Index place(Index node) const { return place_[node]; }
@@ -40,6 +44,9 @@ class FlowOrder {
   std::vector<double> by_place(std::span<const double> by_node) const;
 
  private:
+  FlowOrder() = default;
+  void sort(Index node_count, std::span<const Edge> edges, std::span<const double> flux,
+            double sign);
   void gather_inflows(std::span<const Edge> edges, std::span<const double> flux, double sign);
   void find_blocks();
   void order_within(Cycle cycle);

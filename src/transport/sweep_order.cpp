@@ -15,13 +15,13 @@ namespace {
 /// Turns each edge to point to the later of its nodes.
 std::vector<Index> flow_levels(Index node_count, std::span<Edge> edges,
                                std::span<const double> flux) {
-  const FlowOrder flow(node_count, edges, flux);
+  const std::vector<Index> place = FlowOrder::places(node_count, edges, flux);
   for (Edge& edge : edges) {
-    const Index swap = (edge.from ^ edge.to) & -Index{flow.place(edge.from) > flow.place(edge.to)};
+    const Index swap = (edge.from ^ edge.to) & -Index{place[edge.from] > place[edge.to]};
     edge = {edge.from ^ swap, edge.to ^ swap};
   }
   const Buckets in_order(static_cast<Index>(edges.size()), node_count,
-                         [&](Index e) { return flow.place(edges[e].from); });
+                         [&](Index e) { return place[edges[e].from]; });
   std::vector<Index> level(node_count);
   for (const Index e : in_order.items()) {
     level[edges[e].to] = std::max(level[edges[e].to], level[edges[e].from] + 1);

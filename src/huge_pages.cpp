@@ -14,11 +14,12 @@
 namespace {
 
 void* advised(void* memory, std::size_t size) {
-  constexpr std::size_t page = 2 << 20;
+  constexpr std::size_t small_page = 4096;
+  constexpr std::size_t large_array = 4 << 20;
   if (memory == nullptr) throw std::bad_alloc();
-  if (size < 2 * page) return memory;
-  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % page;
-  madvise(static_cast<char*>(memory) + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+  if (size < large_array) return memory;
+  const std::size_t lead = reinterpret_cast<std::uintptr_t>(memory) % small_page;
+  madvise(static_cast<char*>(memory) - lead, lead + size, MADV_HUGEPAGE);
   return memory;
 }
 

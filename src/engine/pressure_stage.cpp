@@ -59,10 +59,10 @@ void PressureStage::begin(double duration, std::span<const float> saturation,
 
 void PressureStage::linearise(std::span<const double> pressure) {
   const Stopwatch stopwatch;
-  reservoir_.assemble(pressure, solver_.solution().flux.edges(), saturation_, state_->in_place,
-                      duration_, system_);
-  aquifers_->assemble(*state_, duration_, reservoir_.flows(), system_);
-  wells_->evaluate(reservoir_.flows(), pressure);
+  const Scratch<CellFlow> flows = reservoir_.assemble(
+      pressure, solver_.solution().flux.edges(), saturation_, state_->in_place, duration_, system_);
+  aquifers_->assemble(*state_, duration_, flows.values(), system_);
+  wells_->evaluate(flows.values(), pressure);
   // When nothing flows, the bound is relative to the flux of this pressure drop on every edge.
   const double least_drop = std::max(1e-2, 1e-6 / options_->tolerance);
   system_.flux_floor = least_drop * std::sqrt(reservoir_.total_conductance());

@@ -143,6 +143,7 @@ POROGRAPH_KERNEL void assemble_flows(const Linearisation& at, Index begin, Index
                      flow.shrinkage = shrinkage;
                      flow.density = at.model.pvt_of(cell).surface_density * shrinkage;
                      flow.capillary_pressure = values[2];
+                     flow.unused = 0.0F;
                    });
   }
 }
@@ -228,15 +229,15 @@ POROGRAPH_KERNEL double assemble_faces(const Linearisation& at, Index begin, Ind
 ReservoirEquations::ReservoirEquations(const Case& model)
     : model_(&model),
       curves_(model.saturation_functions, model.grid.cell_count()),
-      flows_(model.grid.cell_count()),
+
       buoyancy_(model.grid.faces.size()) {
-  fluids_.shrinkage.resize(flows_.size());
-  fluids_.fluidity.resize(flows_.size());
-  fluids_.pore_volume.resize(flows_.size());
+  fluids_.shrinkage.resize(model.grid.cell_count());
+  fluids_.fluidity.resize(model.grid.cell_count());
+  fluids_.pore_volume.resize(model.grid.cell_count());
 }
 
 void ReservoirEquations::evaluate(std::span<const double> pressure) {
-  const Largest found = parallel_sum(flows_.size(), [&](std::size_t begin, std::size_t end) {
+  const Largest found = parallel_sum(fluids_.size(), [&](std::size_t begin, std::size_t end) {
     return Largest{evaluate_cells(*model_, pressure.data(), fluids_, static_cast<Index>(begin),
                                   static_cast<Index>(end))};
   });
@@ -246,7 +247,7 @@ void ReservoirEquations::evaluate(std::span<const double> pressure) {
 double ReservoirEquations::largest_change(std::span<const double> from,
                                           std::span<const double> to) const {
   return std::max(sensitivity_, earlier_sensitivity_) *
-         parallel_sum(flows_.size(), [&](std::size_t begin, std::size_t end) {
+         parallel_sum(fluids_.size(), [&](std::size_t begin, std::size_t end) {
            double largest = 0.0;
 #pragma omp simd reduction(max : largest)
            for (std::size_t cell = begin; cell < end; ++cell) {
@@ -257,21 +258,31 @@ double ReservoirEquations::largest_change(std::span<const double> from,
          }).value;
 }
 
-void ReservoirEquations::assemble(std::span<const double> pressure, std::span<const double> flux,
-                                  std::span<const float> saturation,
-                                  std::span<const Phases> in_place, double duration,
-                                  PressureSystem& system) {
-  const Linearisation at{
-      *model_,           curves_,          pressure.data(), flux.empty() ? nullptr : flux.data(),
-      saturation.data(), in_place.data(),  fluids_,         duration,
-      flows_.data(),     buoyancy_.data(), system};
-  total_conductance_ = parallel_sum(flows_.size(), [&](std::size_t begin, std::size_t end) {
+Scratch<CellFlow> ReservoirEquations::assemble(std::span<const double> pressure,
+                                               std::span<const double> flux,
+                                               std::span<const float> saturation,
+                                               std::span<const Phases> in_place, double duration,
+                                               PressureSystem& system) {
+  Scratch<CellFlow> flows(fluids_.size());
+  const Linearisation at{*model_,
+                         curves_,
+                         pressure.data(),
+                         flux.empty() ? nullptr : flux.data(),
+                         saturation.data(),
+                         in_place.data(),
+                         fluids_,
+                         duration,
+                         flows.values().data(),
+                         buoyancy_.data(),
+                         system};
+  total_conductance_ = parallel_sum(fluids_.size(), [&](std::size_t begin, std::size_t end) {
     assemble_flows(at, static_cast<Index>(begin), static_cast<Index>(end));
     return assemble_storage(at, static_cast<Index>(begin), static_cast<Index>(end));
   });
   total_conductance_ += system.graph->scatter([&](Index begin, Index end) {
     return assemble_faces(at, begin, std::min(end, static_cast<Index>(buoyancy_.size())));
   });
+  return flows;
 }
 
 }  // namespace porograph

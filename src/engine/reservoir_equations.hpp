@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "case/case.hpp"
+#include "core/memory.hpp"
 #include "graph/pressure_system.hpp"
 #include "transport/saturation_transport.hpp"
 
@@ -32,13 +33,13 @@ class ReservoirEquations {
 
   /// Linearises about `pressure`, which `evaluate` has seen. Mobilities are taken at `saturation`,
   /// each phase's from the cell that it flows out of at that pressure. `flux` is the last
-  /// that balanced, or empty.
-  void assemble(std::span<const double> pressure, std::span<const double> flux,
-                std::span<const float> saturation, std::span<const Phases> in_place,
-                double duration, PressureSystem& system);
+  /// that balanced, or empty. Returns what the faces saw of each cell.
+  Scratch<CellFlow> assemble(std::span<const double> pressure, std::span<const double> flux,
+                             std::span<const float> saturation, std::span<const Phases> in_place,
+                             double duration, PressureSystem& system);
 
   const FluidFields& fluids() const { return fluids_; }
-  std::span<const CellFlow> flows() const { return flows_; }
+
   std::span<const float> buoyancy() const { return buoyancy_; }
   /// The sum of the faces' and the storage's conductances.
   double total_conductance() const { return total_conductance_; }
@@ -47,7 +48,7 @@ class ReservoirEquations {
   const Case* model_;
   SaturationCurves curves_;
   FluidFields fluids_;
-  std::vector<CellFlow> flows_;
+
   std::vector<float> buoyancy_;
 
   double sensitivity_ = 0.0;

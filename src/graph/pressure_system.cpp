@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/simd.hpp"
 #include "core/vectors.hpp"
@@ -190,8 +191,8 @@ double PressureSystem::relative_residual(std::span<const double> pressure) const
 
 double PressureSystem::continuity_defect(std::span<const double> flux,
                                          std::span<const double> stored) const {
-  const auto memory = std::make_unique_for_overwrite<double[]>(node_count());
-  const std::span net(memory.get(), node_count());
+  const Scratch<double> memory(node_count());
+  const std::span<double> net = memory.values();
   net_inflow(*this, flux, stored, net);
   double squared_sources = dot(source, source);
   double squared_outlets = 0.0;

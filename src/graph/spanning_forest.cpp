@@ -14,6 +14,8 @@
 namespace porograph {
 namespace {
 
+constexpr Index bough_size = 32768;
+
 /// The edges of positive weight, heaviest first, by a counting sort on the weight's leading bits.
 std::vector<Index> by_falling_weight(std::span<const double> weight) {
   const auto key = [](double value) {
@@ -72,7 +74,7 @@ void name_parents_by_place(SpanningForest& forest) {
 
 /// Cuts off a bough wherever `bough_size` nodes have gathered; the paths to the cuts are the
 /// trunks.
-void sort_into_boughs(SpanningForest& forest, Index bough_size) {
+void sort_into_boughs(SpanningForest& forest) {
   std::vector<Index> gathered(forest.size(), 1);
   std::vector<char> in_trunk(forest.size());
   for (Index place = forest.size() - 1; place >= forest.root_count; --place) {
@@ -83,7 +85,10 @@ void sort_into_boughs(SpanningForest& forest, Index bough_size) {
   std::vector<Index>& bough = gathered;
   Index last = 1;
   for (Index root = 0, filled = 0; root < forest.root_count; ++root) {  // Small trees share one.
-    if (filled >= bough_size) filled = 0, ++last;
+    if (filled >= bough_size) {
+      filled = 0;
+      ++last;
+    }
     filled += std::exchange(bough[root], last);
     in_trunk[root] = 1;
   }
@@ -123,7 +128,7 @@ double SpanningForest::from_roots(FunctionRef<double(Index, Index)> task) const 
 }
 
 SpanningForest maximum_spanning_forest(const Graph& graph, std::span<const double> weight,
-                                       std::span<const Index> left_out, Index bough_size) {
+                                       std::span<const Index> left_out) {
   const Index node_count = graph.node_count();
   SpanningForest forest;
   forest.place.resize(node_count);
@@ -176,7 +181,7 @@ SpanningForest maximum_spanning_forest(const Graph& graph, std::span<const doubl
   }
   name_parents_by_place(forest);
   if (size > 2 * bough_size) {
-    sort_into_boughs(forest, bough_size);
+    sort_into_boughs(forest);
   } else {
     forest.boughs = {size};
   }

@@ -31,6 +31,6 @@ struct SpanningForest {
 /// The forest of greatest weight, to within a few percent on each edge, on the edges of positive
 /// weight and without the nodes `left_out`.
 SpanningForest maximum_spanning_forest(const Graph& graph, std::span<const double> weight,
-                                       std::span<const Index> left_out, Index bough_size = 32768);
+                                       std::span<const Index> left_out);
 
 }  // namespace porograph

@@ -81,7 +81,7 @@ TransferInput::TransferInput(const PressureSystem& given, std::span<const Index>
   multigrid.rebuild(rounded, floating_roots);
   std::vector<double> left = given.source;
   for (const Index node : given.fixed) left[node] = 0.0;
-  ConjugateGradients().step(given, multigrid, cycled, left);
+  ConjugateGradients(given.node_count()).step(given, multigrid, cycled, left);
 
   const double length = norm(left);
   for (Index node = 0; node < given.node_count() && length > 0.0; ++node) {

@@ -21,9 +21,14 @@ POROGRAPH_KERNEL double turn(const double* correction, double kept, const double
 
 }  // namespace
 
+ConjugateGradients::ConjugateGradients(Index node_count)
+    : memory_(std::size_t{3} * node_count),
+      correction_(memory_.values().first(node_count)),
+      direction_(memory_.values().subspan(node_count, node_count)),
+      product_(memory_.values().last(node_count)) {}
+
 double ConjugateGradients::step(const PressureSystem& system, Preconditioner& preconditioner,
                                 std::span<double> pressure, std::span<double> residual) {
-  for (auto* values : {&correction_, &direction_, &product_}) values->resize(pressure.size());
   preconditioner.apply(residual, correction_);
   double slope = 0.0;
   if (curvature_ > 0.0) {
@@ -32,7 +37,7 @@ double ConjugateGradients::step(const PressureSystem& system, Preconditioner& pr
       return turn(correction_.data(), kept, residual.data(), direction_.data(), begin, end);
     });
   } else {
-    direction_.swap(correction_);
+    std::swap(direction_, correction_);
     slope = dot(direction_, residual);
   }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "core/memory.hpp"
 #include "graph/pressure_system.hpp"
 #include "solver/preconditioner.hpp"
 
@@ -12,8 +12,7 @@ namespace porograph {
 /// the flexible form, which allows a preconditioner that varies a little.
 class ConjugateGradients {
  public:
-  /// Forgets the last direction, before the first step of a solve.
-  void restart() { curvature_ = 0.0; }
+  explicit ConjugateGradients(Index node_count);
 
   /// Improves `pressure` and keeps `residual` = b - A p beside it, as PressureSystem::darcy gives
   /// it. Returns the fall in the squared error in A.
@@ -21,7 +20,8 @@ class ConjugateGradients {
               std::span<double> pressure, std::span<double> residual);
 
  private:
-  std::vector<double> correction_, direction_, product_;
+  Scratch<double> memory_;
+  std::span<double> correction_, direction_, product_;
   double curvature_ = 0.0;
 };
 

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/vectors.hpp"
+#include "solver/conjugate_gradients.hpp"
 #include "solver/multigrid.hpp"
 
 namespace porograph {
@@ -127,10 +128,11 @@ void PressureSolver::correct(const PressureSystem& system, double tolerance,
     copy(proposal, pressure);
   }
   system.impose_fixed(pressure);
-  residual_.resize(pressure.size());
+  const Scratch<double> memory(pressure.size());
+  const std::span<double> residual = memory.values();
   solution_.iterations = 0;
   const auto measure = [&] {
-    return balancer_.measure(system, pressure, solution_.flux, residual_);
+    return balancer_.measure(system, pressure, solution_.flux, residual);
   };
 
   Certificate fresh = measure();
@@ -143,14 +145,14 @@ void PressureSolver::correct(const PressureSystem& system, double tolerance,
   const double target = tolerance / (1.0 + tolerance);
   bool stale = iterations_since_rebuild_ > 0;
   for (int stalls = 0; fresh.relative_bound > target && stalls < most_stalls;) {
-    iteration_.restart();
+    ConjugateGradients iteration(system.node_count());
     // |F|^2 - 2 q'p falls by just what the squared error does.
     double objective = fresh.flux_norm * fresh.flux_norm - 2.0 * dot(system.source, pressure);
     double largest_norm = fresh.flux_norm + fresh.bound;
     while (solution_.iterations < (stale ? most_stale_iterations : most_iterations)) {
       prepare_preconditioner(system);
       ++iterations_since_update_;
-      const double fall = iteration_.step(system, *preconditioner_, pressure, residual_);
+      const double fall = iteration.step(system, *preconditioner_, pressure, residual);
       ++solution_.iterations;
       objective -= fall;
       const double gain = std::sqrt(fall);
@@ -158,7 +160,7 @@ void PressureSolver::correct(const PressureSystem& system, double tolerance,
           std::max(target * std::max(largest_norm, system.flux_floor), trusted_fall * fresh.bound);
       if (gain * bound_per_gain_ > hopeless * goal) continue;
 
-      const double bound = std::sqrt(balancer_.energy(residual_));
+      const double bound = std::sqrt(balancer_.energy(residual));
       bound_per_gain_ = gain > 0.0 ? std::min(bound / gain, most_bound_per_gain) : 0.0;
       const double norm = std::sqrt(std::max(objective + 2.0 * dot(system.source, pressure), 0.0));
       largest_norm = norm + bound;

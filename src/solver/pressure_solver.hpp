@@ -6,7 +6,6 @@
 
 #include "certificate/balancer.hpp"
 #include "certificate/certificate.hpp"
-#include "solver/conjugate_gradients.hpp"
 #include "solver/preconditioner.hpp"
 
 namespace porograph {
@@ -59,9 +58,8 @@ class PressureSolver {
 
   std::unique_ptr<Preconditioner> preconditioner_;
   Balancer balancer_;
-  ConjugateGradients iteration_;
+
   PressureSolution solution_;
-  std::vector<double> residual_;
 
   std::shared_ptr<const Graph> graph_;
   std::vector<Index> fixed_;

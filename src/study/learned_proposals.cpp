@@ -8,6 +8,7 @@
 #include "core/stopwatch.hpp"
 #include "core/vectors.hpp"
 #include "proposal/network.hpp"
+#include "solver/conjugate_gradients.hpp"
 #include "solver/multigrid.hpp"
 #include "solver/pressure_solver.hpp"
 #include "train/metrics.hpp"
@@ -61,7 +62,7 @@ void score_cycles(const Judge& judge, const PressureSystem& equation) {
   const Stopwatch clock;
   Multigrid multigrid;
   multigrid.rebuild(equation, floating_roots(equation));
-  ConjugateGradients iteration;
+  ConjugateGradients iteration(equation.node_count());
   std::vector<std::vector<double>> answers;
   std::vector<double> seconds, correction(equation.node_count()), residual = equation.source;
   for (int cycle = 0; cycle < most_cycles; ++cycle) {

@@ -14,6 +14,7 @@ Correction::Correction(const PressureSystem& system, Preconditioner& preconditio
                        std::span<const double> start)
     : system_(system),
       preconditioner_(preconditioner),
+      method_(system.node_count()),
       pressure_(start.begin(), start.end()),
       residual_(system.node_count()) {
   pressure_.resize(system.node_count());

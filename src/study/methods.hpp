@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "solver/conjugate_gradients.hpp"
 #include "solver/pressure_solver.hpp"
 #include "study/laboratory.hpp"
 

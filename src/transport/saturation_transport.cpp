@@ -67,9 +67,7 @@ SaturationTransport::SaturationTransport(const Graph& graph, const Case& model)
              Dissection(graph, model.grid), model.grid.cell_count()} {}
 
 void SaturationTransport::reorder(const TransportStep& step) {
-  // Their memory serves the search for the new order.
-  sweep_.order = {};
-  sweep_.exposure = std::vector<Quad>();
+  sweep_.order = {};  // Its memory serves the search for the new one.
   sweep_.order = SweepOrder(*graph_, sweep_.dissection, step.flux.edges(), step.buoyancy);
   release_freed_memory(sweep_.cell_count);
   at_once([&] { sweep_.nodes.resize(sweep_.order.node.size()); },
@@ -84,8 +82,6 @@ void SaturationTransport::reorder(const TransportStep& step) {
 
 void SaturationTransport::prepare(const TransportStep& step) {
   sweep_.duration = static_cast<float>(duration_ = step.duration);
-  sweep_.exposure.resize(sweep_.nodes.size());
-  parallel_each(std::ssize(sweep_.nodes), [&](Index place) { sweep_.exposure[place] = Quad{}; });
   sweep_.turn.assign(sweep_.nodes.size(), Sweep::Turn::settled);
   extra_.assign(graph_->edge_count() - transmissibility_.size(), {});
   parallel_ranges(sweep_.cell_count, [&](std::size_t begin, std::size_t end) {

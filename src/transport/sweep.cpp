@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "core/simd.hpp"
 #include "transport/face_flux.hpp"
 
@@ -425,6 +426,8 @@ std::span<Row> rows_for(const Sweep& sweep) {
 }  // namespace
 
 Index Sweep::solve_all() {
+  exposure = Scratch<Quad>(nodes.size());
+  parallel_each(static_cast<Index>(nodes.size()), [&](Index place) { exposure[place] = Quad{}; });
   const auto visit = transmissibility.empty() ? first_visits<false> : first_visits<true>;
   std::atomic<Index> count = 0;
   dissection.for_pieces([&](Index piece) {
@@ -436,6 +439,7 @@ Index Sweep::solve_all() {
       count += solve_waiting(piece, std::exchange(settled, levels[level]), levels[level]);
     }
   });
+  exposure = {};
   return count;
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/memory.hpp"
 #include "transport/phase_lanes.hpp"
 #include "transport/sweep_order.hpp"
 
@@ -49,8 +50,8 @@ struct Sweep {
   std::vector<Link> links{};
   std::vector<float> transmissibility{};  ///< For each link; empty without capillarity.
   /// How much the water that earlier nodes moved depends on what they guessed of a node's two
-  /// mobilities and its capillary pressure.
-  std::vector<Quad> exposure{};
+  /// mobilities and its capillary pressure. It lasts for `solve_all`.
+  Scratch<Quad> exposure{};
   std::vector<Turn> turn{};  ///< For each place.
 };
 

@@ -3,10 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "core/parallel.hpp"
 #include "proposal/methods.hpp"
 #include "support/cases.hpp"
+#include "transport/dissection.hpp"
 
 namespace porograph {
 namespace {
@@ -158,15 +160,37 @@ TEST(Simulation, EveryProposalGivesTheSameForecast) {
   }
 }
 
-TEST(Simulation, GivesTheSameNumbersOnAnyThreadCount) {
-  Case model = box_case(70, 70, 30, 1.0);
-  model.gravity = units::gravity;
-  add_periods(model, 1, 0.01, {{injector({0}, 2e4), producer({70 * 70 * 30 - 1})}});
+/// Equal columns of cells, flooded from end to end, whose front starts just short of the middle.
+Case line_drive(Index columns) {
+  constexpr Index rows = 480;
+  Case model = box_case(columns, rows, 1);
+  std::fill_n(model.initial_saturation.begin(), columns * (rows / 2 - 3), 0.6);
+  std::vector<Index> first(columns), last(columns);
+  std::iota(first.begin(), first.end(), 0);
+  std::iota(last.begin(), last.end(), columns * (rows - 1));
+  add_periods(model, 3, 0.1, {{injector(first, 2000.0 * columns, 1e7 * bar), producer(last)}});
+  return model;
+}
+
+TEST(Simulation, AGridThatIsCutForThreadsFloodsAsAWholeOneDoesOnAnyThreadCount) {
+  constexpr Index columns = 420;
+  const Case model = line_drive(columns);
+  ASSERT_GT(Dissection(Graph(model.grid.cell_count(), model.grid.faces), model.grid).end(), 2);
+  SimulationOptions options;
+  options.tolerance = 1e-5;
   State one, two;
-  with_threads(1, [&] { one = simulate(model); });
-  with_threads(2, [&] { two = simulate(model); });
+  with_threads(1, [&] { one = simulate(model, options); });
+  with_threads(2, [&] { two = simulate(model, options); });
   EXPECT_TRUE(one.pressure == two.pressure);
   EXPECT_TRUE(one.in_place == two.in_place);
+
+  const std::vector<double> whole = simulate(line_drive(1), options).saturation;
+  EXPECT_GT(whole[whole.size() / 2 + 1], 0.1);
+  double largest_gap = 0.0;
+  for (Index cell = 0; cell < model.grid.cell_count(); ++cell) {
+    largest_gap = std::max(largest_gap, std::abs(two.saturation[cell] - whole[cell / columns]));
+  }
+  EXPECT_LT(largest_gap, 1e-3);
 }
 
 TEST(Simulation, DepletionFollowsTheMaterialBalanceOfATank) {

@@ -113,6 +113,42 @@ TEST(PressureSolver, StopsOnABoundThatIsTheTrueCombinedError) {
   }
 }
 
+TEST(PressureSolver, ProvesItsBoundOnAForestThatIsCutIntoBoughs) {
+  Random random(9);
+  PressureSystem system = box_system(50, 50, 40, 1.5, random);
+  // Closing most edges leaves one large compartment among thousands of small ones.
+  for (double& w : system.conductance) w = random.below(5) < 3 ? 0.0 : w;
+  for (double& value : system.storage) value = 1e-3 * random.uniform();
+  system.source = noise(system.node_count(), random);
+  system.fixed = {7, 40'000, 99'999};
+  for (const Index node : system.fixed) system.storage[node] = 0.0;
+  ASSERT_GT(maximum_spanning_forest(*system.graph, system.conductance, system.fixed).boughs.size(),
+            3U);
+
+  const PressureSolution solution = PressureSolver().solve(system, 1e-2);
+  const Certificate proven = prove(system, solution.pressure, solution.flux);
+  EXPECT_NEAR(solution.certificate.bound, proven.bound, 1e-9 * proven.bound);
+  EXPECT_NEAR(solution.certificate.flux_norm, proven.flux_norm, 1e-9 * proven.flux_norm);
+  EXPECT_LT(system.continuity_defect(solution.flux.edges(), solution.flux.stored()), 1e-12);
+}
+
+TEST(PressureSolver, SolvesAGraphThatNeedsManyColours) {
+  constexpr Index size = 150;
+  std::vector<Edge> edges;
+  for (Index to = 1; to < size; ++to) {
+    for (Index from = 0; from < to; ++from) edges.push_back({from, to});
+  }
+  Random random(10);
+  PressureSystem system(std::make_shared<Graph>(size, edges));
+  for (double& w : system.conductance) w = std::exp(3.0 * random.normal());
+  system.source = noise(size, random);
+  system.fixed = {size - 1};
+  const PressureSolution solution = PressureSolver().solve(system, 1e-8);
+  const SquaredErrors error = errors(system, solution.pressure, solution.flux);
+  EXPECT_LE(std::sqrt(error.flux / error.exact_flux), 1e-8);
+  EXPECT_LT(solution.iterations, 20);
+}
+
 TEST(PressureSolver, AWildProposalCostsTimeButNotAccuracy) {
   Random random(1);
   const PressureSystem system = box_system(9, 8, 4, 2.0, random);

@@ -19,7 +19,6 @@ foreach(folder IN ITEMS core case graph certificate solver nn proposal transport
                         report generate deck connectivity train audit study workflow)
   add_subdirectory(src/${folder})
 endforeach()
-add_library(huge_pages OBJECT src/huge_pages.cpp)
 add_subdirectory(cli)
 
 if(POROGRAPH_TESTS)

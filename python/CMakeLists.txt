@@ -5,9 +5,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(porograph_python NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(porograph_python PRIVATE porograph huge_pages)
-target_link_options(porograph_python PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL
-                                             LINKER:-Bsymbolic-functions)
+target_link_libraries(porograph_python PRIVATE porograph)
+target_link_options(porograph_python PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/package/porograph)
 set_target_properties(porograph_python PROPERTIES OUTPUT_NAME _core
                                                   LIBRARY_OUTPUT_DIRECTORY ${package})

@@ -38,6 +38,11 @@ class Decks:
         return next((self.scratch / "norne").rglob("NORNE_ATW2013.DATA"))
 
     @cached_property
+    def drogon(self) -> Path:
+        shutil.unpack_archive(self.data / "drogon/drogon.tar.xz", self.scratch / "drogon")
+        return next((self.scratch / "drogon").rglob("DROGON-0.DATA"))
+
+    @cached_property
     def spe10(self) -> Path:
         packed = self.data / "spe10/SPE10MODEL2_PERM.INC.xz"
         (self.scratch / packed.stem).write_bytes(lzma.decompress(packed.read_bytes()))

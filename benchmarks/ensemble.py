@@ -16,10 +16,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from processes import PROGRAM
 from resdata.summary import Summary
 
 DECK, VARIED = "Egg_Model_ECL.DATA", "mDARCY.INC"
-PROGRAM = Path(__file__).resolve().parents[1] / "build/release/porograph"
 
 
 def timed(work):

@@ -12,9 +12,11 @@ from pathlib import Path
 
 import flow
 from decks import Decks
+from limits import profile
 from processes import BUILD, PROGRAM, ROOT, measure
 
 HERE = ROOT / "benchmarks"
+PACKAGE = BUILD / "python/package"
 SOLVERS = ["cprw", "ilu0"]
 
 
@@ -33,7 +35,7 @@ def column(path: Path, name: str) -> list[float]:
 
 
 def call(*command: object) -> None:
-    environment = os.environ | {"PYTHONPATH": str(BUILD / "python/package")}
+    environment = os.environ | {"PYTHONPATH": str(PACKAGE)}
     subprocess.run(list(map(str, command)), check=True, env=environment)
 
 
@@ -133,7 +135,26 @@ def python(decks: Decks) -> None:
 def network(_: Decks) -> None:
     """The paper's network beside PyTorch."""
     if python := peer_python("TORCH_PYTHON"):
-        call(python, HERE / "torch_twin.py")
+        call(python, HERE / "torch_twin.py", "--threads", 1, os.cpu_count())
+
+
+def features(decks: Decks) -> None:
+    """Every command, through the command line and through Python, on every core."""
+    sys.path.insert(0, str(PACKAGE))
+    from features import rows
+
+    header("Command", "Input", "Process, s", "Python call, s")
+    for title, process, call in rows(decks):
+        row(title, f"{process:.3g}", f"{call:.3g}")
+
+
+def limits(decks: Decks) -> None:
+    """What the core does in each cycle of the runs that gain least."""
+    works = {name: (decks.small[name], False) for name in ("single_fault", "SPE10 layers 84-85")}
+    works["Egg's pressure solves"] = (decks.egg, True)
+    header("Work", "ms", "Instructions a cycle", "Loads and stores", "GB/s", "A plain stream")
+    for name, (deck, pressure_only) in works.items():
+        row(name, *profile(deck, decks.scratch, pressure_only))
 
 
 def studies(decks: Decks) -> None:
@@ -142,7 +163,7 @@ def studies(decks: Decks) -> None:
 
 
 PARTS = [forecasts, realizations, darts, million, scaling, pressure, connectivity, ensemble]
-PARTS += [python, network, studies]
+PARTS += [python, network, features, limits, studies]
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in PARTS}

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "core/require.hpp"
 #include "generate/voronoi.hpp"
@@ -75,9 +76,9 @@ std::vector<double> draw_field(std::span<const Point> points, double length, Ran
   for (int mode = 0; mode < 64; ++mode) {
     const Point wave{random.normal() * side / length, random.normal() * side / length};
     const double phase = random.uniform(0.0, 2.0 * std::numbers::pi);
-    for (std::size_t i = 0; i < points.size(); ++i) {
+    parallel_each(static_cast<Index>(points.size()), [&](Index i) {
       field[i] += std::cos(wave[0] * points[i][0] + wave[1] * points[i][1] + phase);
-    }
+    });
   }
   const auto count = static_cast<double>(field.size());
   const double mean = std::accumulate(field.begin(), field.end(), 0.0) / count;

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 
 namespace porograph {
 namespace {
@@ -31,6 +33,27 @@ std::vector<double> injections(const PressureSystem& system) {
   for (double& rate : rates) rate = std::max(rate, 0.0);
   for (const Index node : system.fixed) rates[node] = 0.0;
   return rates;
+}
+
+/// Cells are advanced in blocks that stay in the first cache.
+constexpr Index block_size = 512;
+
+struct Inflow {
+  Index from;
+  Index to;
+  double rate;
+};
+
+/// For each block, the edges that run into it.
+std::vector<std::vector<Inflow>> inflows_by_block(const Graph& graph,
+                                                  std::span<const double> flux) {
+  std::vector<std::vector<Inflow>> blocks(graph.node_count() / block_size + 1);
+  for (Index e = 0; e < graph.edge_count(); ++e) {
+    const auto [from, to] = graph.edges()[e];
+    const Inflow inflow = flux[e] > 0.0 ? Inflow{from, to, flux[e]} : Inflow{to, from, -flux[e]};
+    if (inflow.rate != 0.0) blocks[inflow.to / block_size].push_back(inflow);
+  }
+  return blocks;
 }
 
 }  // namespace
@@ -71,11 +94,11 @@ ExplicitUpwind::Moved ExplicitUpwind::advance_unbalanced(const PressureSystem& s
 ExplicitUpwind::Moved ExplicitUpwind::move(const PressureSystem& system,
                                            std::span<const double> flux, double most_outflow,
                                            double duration, std::span<double> saturation) const {
-  const auto edges = system.graph->edges();
   const std::vector<double> taken = withdrawals(system, flux), injected = injections(system);
+  const auto inflows = inflows_by_block(*system.graph, flux);
   std::vector<double> outflow = taken;
-  for (std::size_t e = 0; e < edges.size(); ++e) {
-    outflow[flux[e] > 0.0 ? edges[e].from : edges[e].to] += std::abs(flux[e]);
+  for (const auto& block : inflows) {
+    for (const Inflow& inflow : block) outflow[inflow.from] += inflow.rate;
   }
   double turnover = 0.0;
   for (std::size_t i = 0; i < taken.size(); ++i) {
@@ -90,27 +113,40 @@ ExplicitUpwind::Moved ExplicitUpwind::move(const PressureSystem& system,
 
   const double time = duration / parts;
   const double least = table_->rows().front().saturation, most = table_->rows().back().saturation;
-  std::vector<double> fraction(taken.size()), gain(taken.size());
+  std::vector<double> fraction(taken.size()), next_fraction(taken.size()), pace(taken.size());
+  std::vector<Index> sinks;
   Moved moved;
+  for (Index cell = 0; cell < system.node_count(); ++cell) {
+    fraction[cell] = fractional_flow(saturation[cell]);
+    pace[cell] = time / pore_volume_[cell];
+    if (taken[cell] != 0.0) sinks.push_back(cell);
+    moved.injected += duration * injected[cell];
+  }
+  // Returns the volume clipped.
+  const auto advance_cells = [&](std::size_t begin, std::size_t end) {
+    double clipped = 0.0;
+    for (; begin < end; begin += block_size) {
+      std::array<double, block_size> received{};
+      for (const Inflow& inflow : inflows[begin / block_size])
+        received[inflow.to - begin] += inflow.rate * fraction[inflow.from];
+      for (std::size_t cell = begin; cell < std::min(begin + block_size, end); ++cell) {
+        const double before = saturation[cell];
+        const double next = before + pace[cell] * (injected[cell] + received[cell - begin] -
+                                                   outflow[cell] * fraction[cell]);
+        const double kept = saturation[cell] = std::clamp(next, least, most);
+        clipped += std::abs(next - kept) * pore_volume_[cell];
+        next_fraction[cell] = kept == before ? fraction[cell] : fractional_flow(kept);
+      }
+    }
+    return clipped;
+  };
+  static_assert(range_length % block_size == 0);
   for (int part = 0; part < parts; ++part) {
-    for (std::size_t i = 0; i < taken.size(); ++i) {
-      fraction[i] = fractional_flow(saturation[i]);
-      gain[i] = injected[i] - fraction[i] * taken[i];
-      moved.injected += time * injected[i];
-      moved.produced += time * taken[i] * Phases{fraction[i], 1.0 - fraction[i]};
+    for (const Index cell : sinks) {
+      moved.produced += time * taken[cell] * Phases{fraction[cell], 1.0 - fraction[cell]};
     }
-    for (std::size_t e = 0; e < edges.size(); ++e) {
-      const auto [from, to] = edges[e];
-      const double water =
-          std::max(flux[e], 0.0) * fraction[from] + std::min(flux[e], 0.0) * fraction[to];
-      gain[from] -= water;
-      gain[to] += water;
-    }
-    for (std::size_t i = 0; i < taken.size(); ++i) {
-      const double next = saturation[i] + time * gain[i] / pore_volume_[i];
-      saturation[i] = std::clamp(next, least, most);
-      moved.clipped += std::abs(next - saturation[i]) * pore_volume_[i];
-    }
+    moved.clipped += parallel_sum(taken.size(), advance_cells);
+    fraction.swap(next_fraction);
   }
   return moved;
 }

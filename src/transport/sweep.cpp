@@ -37,14 +37,14 @@ constexpr Index settling_reach = 4096;
 /// After this many batches without headway, what is left waits for the next sweep.
 constexpr int most_retreats = 8;
 
-/// A grid of more nodes than this does not stay in the cache.
-constexpr Index cached_nodes = 100'000;
-
 using Turn = Sweep::Turn;
 using Pair = double __attribute__((vector_size(sizeof(Phases))));
 
 Pair low_pair(Quad values) {
-  return __builtin_convertvector(__builtin_shufflevector(values, values, 0, 1), Pair);
+  // GCC converts four values in one instruction, but two in four.
+  using Doubles = double __attribute__((vector_size(2 * sizeof(Pair))));
+  const Doubles all = __builtin_convertvector(values, Doubles);
+  return __builtin_shufflevector(all, all, 0, 1);
 }
 
 /// One face of each node of a batch, facing outwards.
@@ -210,7 +210,11 @@ class Batch {
       sent_slope += flux.from_a.choose(flux_slope);
       drawn += carried_in * flux.value;
       drawn_slope += carried_in * flux_slope;
-      row.flux = flux;
+      // Field by field: a copy of the whole goes through the integer registers.
+      row.flux.value = {flux.value.water, flux.value.oil};
+      row.flux.water_by_mobility = {flux.water_by_mobility.water, flux.water_by_mobility.oil};
+      row.flux.water_by_pull = flux.water_by_pull;
+      row.flux.from_a = {flux.from_a.water, flux.from_a.oil};
       row.slope = water_slope;
     }
     const PhaseLanes available = positive_part(start_ - drawn) * expansion;
@@ -411,8 +415,8 @@ POROGRAPH_KERNEL void first_visits(Sweep& sweep, std::span<Row> rows, Index piec
   std::fill(&sweep.turn[begin], &sweep.turn[end], Turn::settled);
   for (; begin < end; begin += lane_count) {
     const Mask places = begin + Mask{0, 1, 2, 3, 4, 5, 6, 7};
-    if (sweep.order.size() > cached_nodes)
-      prefetch_later(sweep, begin + lane_count, begin + 2 * lane_count);
+
+    prefetch_later(sweep, begin + lane_count, begin + 2 * lane_count);
     Batch<true, capillary>(sweep, rows, piece, places < end ? places : spare).solve();
   }
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/parallel.hpp"
+#include "core/simd.hpp"
 
 namespace porograph {
 namespace {
@@ -11,11 +12,25 @@ namespace {
 /// Mobilities are taken this far into a step: the end would be implicit, were the guess exact.
 constexpr float mobility_time = 0.75F;
 
-void add_cell(CellSums& sums, double pressure, double pore_volume, double saturation) {
-  const double oil = pore_volume * (1.0 - saturation + 1e-12);
-  sums.pore_volume += pore_volume;
-  sums.oil_volume += oil;
-  sums.weighted_pressure += oil * pressure;
+struct Outcome {
+  const Phases *before, *after;
+  const float* expected_saturation;
+  const double *saturation, *pore_volume, *pressure;
+};
+
+POROGRAPH_KERNEL CellSums sum_cells(Outcome of, Index begin, Index end) {
+  double water = 0.0, oil = 0.0, pores = 0.0, surprise = 0.0, oil_volume = 0.0, weighted = 0.0;
+#pragma omp simd reduction(+ : water, oil, pores, surprise, oil_volume, weighted)
+  for (Index cell = begin; cell < end; ++cell) {
+    water += of.after[cell].water - of.before[cell].water;
+    oil += of.after[cell].oil - of.before[cell].oil;
+    pores += of.pore_volume[cell];
+    surprise += of.pore_volume[cell] * std::abs(of.saturation[cell] - of.expected_saturation[cell]);
+    const double weight = of.pore_volume[cell] * (1.0 - of.saturation[cell] + 1e-12);
+    oil_volume += weight;
+    weighted += weight * of.pressure[cell];
+  }
+  return {{water, oil}, pores, surprise, oil_volume, weighted};
 }
 
 }  // namespace
@@ -26,14 +41,14 @@ CellHistory::CellHistory(const Case& model, const FluidFields& fluids, State& st
   state.saturation = model.initial_saturation;
   state.in_place.resize(fluids.size());
   state.pore_volume.resize(fluids.size());
-  CellSums sums;
   for (Index cell = 0; cell < fluids.size(); ++cell) {
     const double water = state.saturation[cell];
     const double volume = state.pore_volume[cell] = fluids.pore_volume[cell];
     state.in_place[cell] = volume * Phases{water, 1.0 - water} * fluids.shrinkage[cell];
-    add_cell(sums, state.pressure[cell], volume, water);
   }
-  mean_pressure_ = sums.mean_pressure();
+  const Outcome initial{state.in_place.data(),   state.in_place.data(),    at_end_.data(),
+                        state.saturation.data(), state.pore_volume.data(), state.pressure.data()};
+  mean_pressure_ = sum_cells(initial, 0, fluids.size()).mean_pressure();
 }
 
 void CellHistory::look_ahead(double duration) {
@@ -52,14 +67,16 @@ CellSums CellHistory::propose(const SaturationTransport& transport, const FluidF
   other_saturation_.resize(fluids.size());
   other_in_place_.resize(fluids.size());
   return parallel_sum(fluids.size(), [&](std::size_t begin, std::size_t end) {
+    constexpr std::size_t run = 512;  // Short enough to stay in the first cache.
     CellSums sums;
-    for (auto cell = static_cast<Index>(begin); cell < static_cast<Index>(end); ++cell) {
-      transport.prefetch(std::min(cell + 16, fluids.size() - 1));
-      const double saturation = other_saturation_[cell] =
-          transport.saturation(cell, fluids.shrinkage[cell]);
-      sums.gain += (other_in_place_[cell] = transport.held(cell)) - state_->in_place[cell];
-      sums.surprise += fluids.pore_volume[cell] * std::abs(saturation - at_end_[cell]);
-      add_cell(sums, pressure[cell], fluids.pore_volume[cell], saturation);
+    for (; begin < end; begin += run) {
+      const auto first = static_cast<Index>(begin),
+                 last = static_cast<Index>(std::min(begin + run, end));
+      transport.collect(fluids, first, last, other_in_place_, other_saturation_);
+      sums =
+          sums + sum_cells({state_->in_place.data(), other_in_place_.data(), at_end_.data(),
+                            other_saturation_.data(), fluids.pore_volume.data(), pressure.data()},
+                           first, last);
     }
     return sums;
   });

@@ -129,22 +129,17 @@ POROGRAPH_KERNEL double assemble_storage(const Linearisation& at, Index begin, I
 }
 
 POROGRAPH_KERNEL void assemble_flows(const Linearisation& at, Index begin, Index end) {
-  for (; begin < end; begin += lane_count) {
-    const Mask cells = lanes_from(begin, end);
-    const SaturationLanes point =
-        at.curves.at(cells, gather([&](int lane) { return at.saturation[cells[lane]]; }));
-    scatter_fields({point.permeability.water, point.permeability.oil, point.capillary_pressure},
-                   [&](int lane, Quad values) {
-                     const Index cell = cells[lane];
-                     const Phases shrinkage = at.fluids.shrinkage[cell];
-                     CellFlow& flow = at.flows[cell];
-                     flow.mobility.water = values[0] * at.fluids.fluidity[cell].water;
-                     flow.mobility.oil = values[1] * at.fluids.fluidity[cell].oil;
-                     flow.shrinkage = shrinkage;
-                     flow.density = at.model.pvt_of(cell).surface_density * shrinkage;
-                     flow.capillary_pressure = values[2];
-                     flow.unused = 0.0F;
-                   });
+  const Phases* shrinkage = at.fluids.shrinkage.data();
+  const FloatPhases* fluidity = at.fluids.fluidity.data();
+  const float* saturation = at.saturation;
+  CellFlow* flows = at.flows;
+  for (Index cell = begin; cell < end; ++cell) {
+    const Quad point = at.curves.at(cell, saturation[cell]);
+    const Quad fluid = fluid_fields(shrinkage[cell], fluidity[cell]);
+    const Quad mobility = __builtin_shufflevector(point, point, 1, 1, 1, 2) * fluid;
+    const FloatPhases density = at.model.pvt_of(cell).surface_density * shrinkage[cell];
+    store(&flows[cell].mobility, __builtin_shufflevector(mobility, fluid, 2, 3, 4, 5));
+    store(&flows[cell].density, Quad{density.water, density.oil, point[3]});
   }
 }
 

@@ -3,7 +3,9 @@
 namespace porograph {
 
 SaturationCurves::SaturationCurves(const SaturationFunctions& functions, Index cell_count)
-    : functions_(&functions), cell_count_(cell_count) {
+    : functions_(&functions),
+      cell_count_(cell_count),
+      plain_(functions.region.empty() && functions.scaling.empty()) {
   for (const SaturationTable& table : functions.tables) {
     const auto exact = table.segments();
     std::vector<Segment>& rounded = segments_.emplace_back();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "case/saturation_functions.hpp"
@@ -18,6 +19,12 @@ struct FloatPhases {
       : water(static_cast<float>(values.water)), oil(static_cast<float>(values.oil)) {}
   operator Phases() const { return {water, oil}; }
 };
+
+/// Both, as four floats in a row.
+inline Quad fluid_fields(Phases shrinkage, FloatPhases fluidity) {
+  return Quad{static_cast<float>(shrinkage.water), static_cast<float>(shrinkage.oil),
+              fluidity.water, fluidity.oil};
+}
 
 /// Phases for eight cells or faces at once.
 struct PhaseLanes {
@@ -73,17 +80,13 @@ class SaturationCurves {
 
   /// For saturations within 0 to 1.
   SaturationLanes at(Mask nodes, Lanes saturation) const {
-    const bool plain = functions_->region.empty() && functions_->scaling.empty();
     const Mask bins = __builtin_convertvector(saturation * SaturationTable::bins, Mask);
     std::array<const Segment*, lane_count> found;
     std::array<Segment, lane_count> spare;
-    if (plain && !any(nodes >= cell_count_)) {
-      const SaturationTable& table = functions_->tables.front();
+    if (plain_ && !any(nodes >= cell_count_)) {
 #pragma GCC unroll 8
-      for (int lane = 0; lane < lane_count; ++lane) {
-        found[lane] =
-            find(segments_.front().data() + table.first_segment(bins[lane]), saturation[lane]);
-      }
+      for (int lane = 0; lane < lane_count; ++lane)
+        found[lane] = find_plain(bins[lane], saturation[lane]);
     } else {
       for (int lane = 0; lane < lane_count; ++lane)
         found[lane] = find(nodes[lane], saturation[lane], spare[lane]);
@@ -99,6 +102,17 @@ class SaturationCurves {
             capillary_slope};
   }
 
+  /// For one cell: the saturation, both permeabilities and the capillary pressure.
+  Quad at(Index cell, float saturation) const {
+    Segment spare;
+    const Segment& found =
+        plain_ ? *find_plain(static_cast<int>(saturation * SaturationTable::bins), saturation)
+               : *find(cell, saturation, spare);
+    const Quad values = found.value + (saturation - found.value[0]) * found.slope;
+    const Quad least{0.0F, 0.0F, 0.0F, -HUGE_VALF};
+    return __builtin_shufflevector(Quad{saturation}, values > least ? values : least, 0, 5, 6, 7);
+  }
+
  private:
   struct Segment {
     Quad value;  ///< Its start, and the three curves there.
@@ -109,6 +123,10 @@ class SaturationCurves {
   static const Segment* find(const Segment* segment, float saturation) {
     while (saturation >= segment->slope[0]) ++segment;
     return segment;
+  }
+  const Segment* find_plain(int bin, float saturation) const {
+    return find(segments_.front().data() + functions_->tables.front().first_segment(bin),
+                saturation);
   }
   const Segment* find(Index node, float saturation, Segment& spare) const {
     if (node >= cell_count_) return &straight_;
@@ -122,6 +140,7 @@ class SaturationCurves {
 
   const SaturationFunctions* functions_;
   Index cell_count_;
+  bool plain_;  ///< One table, and no end-point scaling.
   std::vector<std::vector<Segment>> segments_;
   Segment straight_{{0.0F, 0.0F, 1.0F, 0.0F}, {2.0F, 1.0F, -1.0F, 0.0F}};
 };

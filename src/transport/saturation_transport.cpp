@@ -17,29 +17,24 @@ constexpr double spare_revisits = 1e5;
 constexpr double reordering_cost = 1.5;
 
 POROGRAPH_KERNEL void start_cells(Sweep& sweep, const TransportStep& step, Index begin, Index end) {
-  const FluidFields& fluids = step.fluids;
-  for (; begin < end; begin += lane_count) {
-    const Mask cells = lanes_from(begin, end);
-    const Lanes guess = gather([&](int lane) { return step.guess[cells[lane]]; });
-    const SaturationLanes point = sweep.curves.at(cells, guess);
-    scatter_fields(
-        {point.permeability.water, point.permeability.oil, point.capillary_pressure, guess},
-        [&](int lane, Quad values) {
-          const Index cell = cells[lane];
-          __builtin_prefetch(
-              &sweep.nodes[sweep.order.place[std::min(cell + 2 * lane_count, end - 1)]]);
-          const FloatPhases shrinkage = fluids.shrinkage[cell];
-          const FloatPhases fluidity = fluids.fluidity[cell];
-          Sweep::Node& node = sweep.nodes[sweep.order.place[cell]];
-          node.held = step.in_place[cell];
-          node.shrinkage = node.carried = shrinkage;
-          node.fluidity = fluidity;
-          node.mobility.water = values[0] * fluidity.water;
-          node.mobility.oil = values[1] * fluidity.oil;
-          node.volume = static_cast<float>(fluids.pore_volume[cell]);
-          node.saturation = values[3];
-          node.capillary_pressure = values[2];
-        });
+  const Phases* in_place = step.in_place.data();
+  const Phases* shrinkage = step.fluids.shrinkage.data();
+  const FloatPhases* fluidity = step.fluids.fluidity.data();
+  const double* pore_volume = step.fluids.pore_volume.data();
+  const float* guess = step.guess.data();
+  const Index* place = sweep.order.place.data();
+  Sweep::Node* nodes = sweep.nodes.data();
+  for (Index cell = begin; cell < end; ++cell) {
+    __builtin_prefetch(nodes + place[std::min(cell + 16, end - 1)]);
+    const Quad point = sweep.curves.at(cell, guess[cell]);
+    const Quad fluid = fluid_fields(shrinkage[cell], fluidity[cell]);
+    const Quad mobility = __builtin_shufflevector(point, point, 1, 1, 1, 2) * fluid;
+    const Quad volume{static_cast<float>(pore_volume[cell])};
+    Sweep::Node& node = nodes[place[cell]];
+    node.held = in_place[cell];
+    store(&node.shrinkage, fluid);
+    store(&node.mobility, __builtin_shufflevector(mobility, fluid, 2, 3, 4, 5));
+    store(&node.volume, __builtin_shufflevector(volume, point, 0, 4, 7, 1));
   }
 }
 
@@ -47,13 +42,47 @@ POROGRAPH_KERNEL void start_links(Sweep& sweep, const TransportStep& step, std::
                                   std::size_t end) {
   const double* flux = step.flux.edges().data();
   const float* buoyancy = step.buoyancy.data();
-  const std::size_t face_count = step.buoyancy.size();
-  const Index* links = sweep.order.link.data();
-  for (std::size_t e = begin; e < end; ++e) {
-    __builtin_prefetch(&sweep.links[unflagged(links[std::min(e + 32, end - 1)])]);
-    const float scale = sweep.duration * static_cast<float>(1 | (links[e] >> 31));
-    const Quad values{static_cast<float>(flux[e]), e < face_count ? buoyancy[e] : 0.0F};
-    store(&sweep.links[unflagged(links[e])], scale * values);
+  const Index* link = sweep.order.link.data();
+  const float duration = sweep.duration;
+  Sweep::Link* links = sweep.links.data();
+  const std::size_t last_face = std::min(end, step.buoyancy.size());
+  std::size_t e = begin;
+  for (; e + 4 * lane_count <= last_face; e += lane_count) {
+    const Lanes scale = load<Mask>(link + e) < 0 ? all_lanes(-duration) : all_lanes(duration);
+    scatter_fields({scale * gather_rounded([&](int lane) { return flux[e + lane]; }),
+                    scale * load<Lanes>(buoyancy + e)},
+                   [&](int lane, Quad values) {
+                     __builtin_prefetch(links + unflagged(link[e + 3 * lane_count + lane]));
+                     store(links + unflagged(link[e + lane]), values);
+                   });
+  }
+  for (; e < end; ++e) {
+    const Quad values{static_cast<float>(flux[e]), e < last_face ? buoyancy[e] : 0.0F};
+    store(links + unflagged(link[e]), (link[e] < 0 ? -duration : duration) * values);
+  }
+}
+
+POROGRAPH_KERNEL void collect_cells(const Sweep& sweep, const Phases* shrinkage, Index begin,
+                                    Index end, Phases* held, double* saturation) {
+  const Index* place = sweep.order.place.data();
+  for (Index cell = begin; cell < end; ++cell) {
+    __builtin_prefetch(&sweep.nodes[place[std::min(cell + 24, sweep.cell_count - 1)]]);
+    const Sweep::Node& node = sweep.nodes[place[cell]];
+    held[cell] = node.held;
+    // What is left in a cell far smaller than its throughput is mostly rounding. A sign marks
+    // those.
+    saturation[cell] = std::copysign(node.saturation, 0.01F * node.volume - node.slack);
+  }
+#pragma omp simd
+  for (Index cell = begin; cell < end; ++cell) {
+    const double water = held[cell].water * shrinkage[cell].oil;
+    const double total = water + held[cell].oil * shrinkage[cell].water;
+    const double share = water / total;
+    const bool trusted = (std::copysign(1.0, saturation[cell]) > 0.0) & (total > 0.0);
+    saturation[cell] = !trusted      ? std::abs(saturation[cell])
+                       : share < 0.0 ? 0.0
+                       : share > 1.0 ? 1.0
+                                     : share;
   }
 }
 
@@ -150,6 +179,11 @@ bool SaturationTransport::advance(const TransportStep& step, std::span<const Sup
   if (!converge(fresh)) return false;
   empty_junctions(step.junctions);
   return true;
+}
+
+void SaturationTransport::collect(const FluidFields& fluids, Index begin, Index end,
+                                  std::span<Phases> held, std::span<double> saturation) const {
+  collect_cells(sweep_, fluids.shrinkage.data(), begin, end, held.data(), saturation.data());
 }
 
 Phases SaturationTransport::moved(Index edge) const {

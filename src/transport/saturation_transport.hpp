@@ -60,16 +60,9 @@ class SaturationTransport {
 
   /// Surface volumes at the end of the step; for a junction, what left through it.
   const Phases& held(Index node) const { return sweep_.nodes[sweep_.order.place[node]].held; }
-  /// Asks the memory for a node that will soon be read.
-  void prefetch(Index node) const { __builtin_prefetch(&held(node)); }
-  /// The water's share of the volume that a cell holds.
-  double saturation(Index cell, Phases shrinkage) const {
-    const Sweep::Node& node = sweep_.nodes[sweep_.order.place[cell]];
-    const Phases volume = node.held * Phases{shrinkage.oil, shrinkage.water};
-    // What is left in a cell far smaller than its throughput is mostly rounding.
-    if (node.slack > 0.01F * node.volume || !(volume.total() > 0.0)) return node.saturation;
-    return std::min(std::max(volume.water / volume.total(), 0.0), 1.0);
-  }
+  /// Writes that for some cells, and the water's share of each one's volume.
+  void collect(const FluidFields& fluids, Index begin, Index end, std::span<Phases> held,
+               std::span<double> saturation) const;
   /// Surface volumes that crossed an edge.
   Phases moved(Index edge) const;
   /// The same for every edge, over the duration of the step.

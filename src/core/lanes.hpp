@@ -14,6 +14,10 @@ using Lanes = float __attribute__((vector_size(lane_count * sizeof(float))));
 using Mask = std::int32_t __attribute__((vector_size(sizeof(Lanes))));
 using Quad = float __attribute__((vector_size(4 * sizeof(float))));
 
+using DoubleQuad = double __attribute__((vector_size(4 * sizeof(double)), may_alias));
+/// For pointers into any array of floats.
+using LaneView = float __attribute__((vector_size(sizeof(Lanes)), aligned(4), may_alias));
+
 template <class Vector>
 Vector load(const void* from) {
   Vector value;
@@ -44,12 +48,6 @@ inline Lanes unit_clamp(Lanes a) {
   return min(positive_part(a), all_lanes(1.0F));
 }
 
-/// The indices from `first` on, with the last before `end` in place of any that are past it.
-inline Mask lanes_from(std::int32_t first, std::int32_t end) {
-  const Mask indices = first + Mask{0, 1, 2, 3, 4, 5, 6, 7};
-  return indices < end ? indices : end - 1 - Mask{};
-}
-
 inline bool any(Mask mask) {
   using Half = std::int64_t __attribute__((vector_size(sizeof(Quad))));
   const auto half = reinterpret_cast<Half>(__builtin_shufflevector(mask, mask, 0, 1, 2, 3) |
@@ -67,10 +65,10 @@ Lanes gather(const Value& value) {
 /// The same for values in double precision, which are rounded four at a time.
 template <class Value>
 Lanes gather_rounded(const Value& value) {
-  using Doubles = double __attribute__((vector_size(sizeof(Lanes))));
-  const Quad low = __builtin_convertvector((Doubles{value(0), value(1), value(2), value(3)}), Quad);
+  const Quad low =
+      __builtin_convertvector((DoubleQuad{value(0), value(1), value(2), value(3)}), Quad);
   const Quad high =
-      __builtin_convertvector((Doubles{value(4), value(5), value(6), value(7)}), Quad);
+      __builtin_convertvector((DoubleQuad{value(4), value(5), value(6), value(7)}), Quad);
   return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
 }
 

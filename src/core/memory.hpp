@@ -18,7 +18,9 @@ class Scratch {
   explicit Scratch(std::size_t size)
       : values_(std::allocator<Value>().allocate(size), Release{size}) {}
 
-  std::span<Value> values() const { return {values_.get(), values_.get_deleter().size}; }
+  std::span<Value> values() const {
+    return {values_.get(), values_ ? values_.get_deleter().size : 0};
+  }
   Value& operator[](std::size_t at) const { return values_[at]; }
 
  private:

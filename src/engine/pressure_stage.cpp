@@ -51,8 +51,7 @@ void PressureStage::begin(double duration, std::span<const float> saturation,
   wells_->begin_step(mean_pressure, kept_pressure_);
   const double end = state_->time + duration;
   problem_.emplace(PressureStep{system_, model_->grid, state_->saturation, kept_pressure_, end,
-                                model_->schedule.periods.back().end - end, options_->tolerance,
-                                wells_->changed()});
+                                model_->schedule.periods.back().end - end, options_->tolerance});
   for (const Well& well : wells_->all()) system_.datum[well.node] = kept_pressure_[well.node];
   linearise(kept_pressure_);
 }

@@ -136,9 +136,9 @@ POROGRAPH_KERNEL void assemble_flows(const Linearisation& at, Index begin, Index
   for (Index cell = begin; cell < end; ++cell) {
     const Quad point = at.curves.at(cell, saturation[cell]);
     const Quad fluid = fluid_fields(shrinkage[cell], fluidity[cell]);
-    const Quad mobility = __builtin_shufflevector(point, point, 1, 1, 1, 2) * fluid;
+
     const FloatPhases density = at.model.pvt_of(cell).surface_density * shrinkage[cell];
-    store(&flows[cell].mobility, __builtin_shufflevector(mobility, fluid, 2, 3, 4, 5));
+    store(&flows[cell].mobility, mobility_fields(fluid, point));
     store(&flows[cell].density, Quad{density.water, density.oil, point[3]});
   }
 }

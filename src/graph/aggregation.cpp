@@ -30,10 +30,6 @@ std::vector<double> sum_by(std::span<const Index> target, std::size_t count,
   return sum;
 }
 
-Buckets members_of(std::span<const Index> group, Index group_count) {
-  return {static_cast<Index>(group.size()), group_count, [&](Index node) { return group[node]; }};
-}
-
 /// The links from some nodes to the groups that `wanted` picks, found without a branch.
 class LinksOut {
  public:
@@ -119,7 +115,7 @@ class Matching {
 
 Coarsening coarsen(const Adjacency& adjacency, std::size_t edge_count, std::vector<Index> group,
                    Index group_count) {
-  const Buckets members = members_of(group, group_count);
+  const Buckets members(group, group_count);
   LinksOut links(adjacency, group);
   std::vector<Index> coarse_edge(edge_count, no_index);
   std::vector<Edge> edges;
@@ -189,7 +185,7 @@ Coarsening aggregate(const Adjacency& adjacency, std::span<const Edge> edges,
   grouping.group_count = pairs.count();
 
   for (int round = 1; round < rounds; ++round) {
-    const Buckets members = members_of(group, grouping.group_count);
+    const Buckets members(group, grouping.group_count);
     Matching merged(grouping.sum_over_groups(mass), pairing);
     std::vector<double> tie(grouping.group_count);
     LinksOut links(adjacency, group);

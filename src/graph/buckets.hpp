@@ -19,6 +19,10 @@ class Buckets {
     for (Index item = 0; item < count; ++item) items_[start_[key(item) + 2]++] = item;
   }
 
+  Buckets(std::span<const Index> keys, Index key_count)
+      : Buckets(static_cast<Index>(keys.size()), key_count,
+                [&](Index item) { return keys[item]; }) {}
+
   std::span<const Index> items() const { return std::span(items_).subspan(start_[1]); }
   /// Where a key's numbers start among the items.
   Index start(Index key) const { return start_[key + 1] - start_[1]; }

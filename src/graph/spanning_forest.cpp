@@ -17,7 +17,7 @@ namespace {
 constexpr Index bough_size = 32768;
 
 /// The edges of positive weight, heaviest first, by a counting sort on the weight's leading bits.
-std::vector<Index> by_falling_weight(std::span<const double> weight) {
+Buckets by_falling_weight(std::span<const double> weight) {
   const auto key = [](double value) {
     return static_cast<Index>(std::bit_cast<std::uint64_t>(value) >> 49);
   };
@@ -28,24 +28,18 @@ std::vector<Index> by_falling_weight(std::span<const double> weight) {
     lowest = std::min(lowest, key(value));
     highest = std::max(highest, key(value));
   }
-  std::vector<Index> next(std::max(highest - lowest, 0) + 2);
-  for (const double value : weight) {
-    if (value > 0.0) ++next[highest - key(value) + 1];
-  }
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  std::vector<Index> order(next.back());
-  for (Index e = 0; e < std::ssize(weight); ++e) {
-    if (weight[e] > 0.0) order[next[highest - key(weight[e])]++] = e;
-  }
-  return order;
+  return {static_cast<Index>(weight.size()), std::max(highest - lowest + 1, 0),
+          [&](Index e) { return weight[e] > 0.0 ? highest - key(weight[e]) : no_index; }};
 }
 
 /// Kruskal's algorithm: for each edge, whether it joined two of the sets.
 std::vector<char> join_heaviest(std::span<const Edge> edges, std::span<const double> weight,
                                 std::span<const Index> place, DisjointSets& sets) {
   std::vector<char> joins(edges.size());
-  const std::vector<Index> order = by_falling_weight(weight);
-  // The edges come from all over the graph, so their nodes are fetched ahead, a run at a time.
+  const Buckets sorted = by_falling_weight(weight);
+  const std::span<const Index> order = sorted.items();
+  // The edges come from all over the graph, so their nodes are fetched a run at a time, and
+  // those that plainly close a loop are dropped without a branch.
   constexpr std::size_t run = 256;
   std::array<Edge, run> ends;
   for (std::size_t first = 0; first < order.size(); first += run) {

@@ -1,6 +1,6 @@
 #include "nn/matrix.hpp"
 
-#include <numeric>
+#include "graph/buckets.hpp"
 
 namespace porograph::nn {
 
@@ -24,17 +24,11 @@ SparseRows SparseRows::gather(std::span<const Index> index) {
 
 SparseRows SparseRows::segment_sum(std::span<const Index> group, Index group_count) {
   SparseRows matrix;
-  matrix.first.assign(group_count + 2, 0);
-  for (const Index row : group) {
-    if (row != no_index) ++matrix.first[row + 2];
+  const Buckets members(group, group_count);
+  for (Index row = 0; row < group_count; ++row) {
+    for (const Index member : members[row]) matrix.entries.push_back({member, 1.0F});
+    matrix.end_row();
   }
-  std::partial_sum(matrix.first.begin(), matrix.first.end(), matrix.first.begin());
-  matrix.entries.resize(matrix.first.back());
-  for (Index member = 0; member < std::ssize(group); ++member) {
-    if (group[member] == no_index) continue;
-    matrix.entries[matrix.first[group[member] + 1]++] = {member, 1.0F};
-  }
-  matrix.first.pop_back();
   return matrix;
 }
 

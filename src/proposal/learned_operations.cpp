@@ -5,20 +5,20 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/lanes.hpp"
 #include "core/simd.hpp"
 #include "solver/dense_laplacian.hpp"
 
 namespace porograph::nn {
 namespace {
 
-constexpr int lanes = 8;
-using Lanes = float __attribute__((vector_size(lanes * sizeof(float)), aligned(4), may_alias));
+constexpr int lanes = lane_count;
 
-Lanes* rows_of(View view) {
-  return reinterpret_cast<Lanes*>(view.data);
+LaneView* rows_of(View view) {
+  return reinterpret_cast<LaneView*>(view.data);
 }
 
-float total(const Lanes& x) {
+float total(const LaneView& x) {
   return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
 }
 
@@ -56,7 +56,7 @@ template <class Function>
 constexpr Rule function_rule{[](const Tile& tile) {
                                const View x = tile.in(0), y = tile.out();
                                for (Index row = 0; row < y.rows; ++row)
-                                 rows_of(y)[row] = Lanes{Function::value(at(x, row))};
+                                 rows_of(y)[row] = LaneView{Function::value(at(x, row))};
                              },
                              [](const Tile& tile) {
                                const View x = tile.in(0), dx = tile.in_gradient(0),
@@ -79,8 +79,8 @@ void for_links(const Links& links, const Visit& visit) {
 // Inputs: weight, x, base.
 POROGRAPH_KERNEL void carry_forward(const Tile& tile) {
   const View weight = tile.in(0);
-  const Lanes* x = rows_of(tile.in(1));
-  Lanes* y = rows_of(tile.out());
+  const LaneView* x = rows_of(tile.in(1));
+  LaneView* y = rows_of(tile.out());
   start_from(tile.in(2), tile.out());
   for_links(tile.context<Links>(), [&](Index k, Index to, Index from) {
     y[to] += (weight ? at(weight, k) : 1.0F) * x[from];
@@ -89,8 +89,8 @@ POROGRAPH_KERNEL void carry_forward(const Tile& tile) {
 
 POROGRAPH_KERNEL void carry_backward(const Tile& tile) {
   const View weight = tile.in(0), d_weight = tile.in_gradient(0);
-  const Lanes *x = rows_of(tile.in(1)), *dy = rows_of(tile.out_gradient());
-  Lanes* dx = rows_of(tile.in_gradient(1));
+  const LaneView *x = rows_of(tile.in(1)), *dy = rows_of(tile.out_gradient());
+  LaneView* dx = rows_of(tile.in_gradient(1));
   pass_on(tile.out_gradient(), tile.in_gradient(2));
   for_links(tile.context<Links>(), [&](Index k, Index to, Index from) {
     if (dx != nullptr) dx[from] += (weight ? at(weight, k) : 1.0F) * dy[to];
@@ -99,19 +99,19 @@ POROGRAPH_KERNEL void carry_backward(const Tile& tile) {
 }
 
 /// y -= A x, with the weights and anchors of inputs 0 and 1.
-void subtract_product(const Tile& tile, const Lanes* x, Lanes* y) {
+void subtract_product(const Tile& tile, const LaneView* x, LaneView* y) {
   const View weight = tile.in(0), anchor = tile.in(1);
   const Edge* edges = tile.context<Ties>().edges.data();
   for (Index node = 0; node < anchor.rows; ++node) y[node] -= at(anchor, node) * x[node];
   for (Index e = 0; e < weight.rows; ++e) {
-    const Lanes flow = at(weight, e) * (x[edges[e].from] - x[edges[e].to]);
+    const LaneView flow = at(weight, e) * (x[edges[e].from] - x[edges[e].to]);
     y[edges[e].from] -= flow;
     y[edges[e].to] += flow;
   }
 }
 
 /// Adds the gradient of -u' A v to that of inputs 0 and 1.
-void pass_to_matrix(const Tile& tile, const Lanes* u, const Lanes* v) {
+void pass_to_matrix(const Tile& tile, const LaneView* u, const LaneView* v) {
   const View d_weight = tile.in_gradient(0), d_anchor = tile.in_gradient(1);
   const Edge* edges = tile.context<Ties>().edges.data();
   for (Index node = 0; node < d_anchor.rows; ++node) at(d_anchor, node) -= total(u[node] * v[node]);
@@ -128,7 +128,7 @@ POROGRAPH_KERNEL void residual_forward(const Tile& tile) {
 }
 
 POROGRAPH_KERNEL void residual_backward(const Tile& tile) {
-  const Lanes* dy = rows_of(tile.out_gradient());
+  const LaneView* dy = rows_of(tile.out_gradient());
   pass_on(tile.out_gradient(), tile.in_gradient(3));
   if (const View dx = tile.in_gradient(2)) subtract_product(tile, dy, rows_of(dx));
   pass_to_matrix(tile, dy, rows_of(tile.in(2)));
@@ -178,7 +178,7 @@ void solve_backward(const Tile& tile) {
 
 /// Sweeps in place, with the weights and scales of inputs 0 and 1, and leaves out the last scaling.
 template <bool Backwards>
-void gather_along(const Tile& tile, Lanes* sum) {
+void gather_along(const Tile& tile, LaneView* sum) {
   const View weight = tile.in(0), scale = tile.in(1);
   const std::vector<Sweep::Step>& steps = tile.context<Sweep>().steps;
   for (std::size_t k = 0; k < steps.size(); ++k) {
@@ -192,16 +192,16 @@ void gather_along(const Tile& tile, Lanes* sum) {
 template <bool Backwards>
 POROGRAPH_KERNEL void sweep_forward(const Tile& tile) {
   const View scale = tile.in(1);
-  Lanes* x = rows_of(tile.out());
+  LaneView* x = rows_of(tile.out());
   start_from(tile.in(2), tile.out());
   gather_along<Backwards>(tile, x);
   for (Index node = 0; node < scale.rows; ++node) x[node] *= at(scale, node);
 }
 
 template <bool Backwards>
-POROGRAPH_KERNEL void pass_along(const Tile& tile, Lanes* x) {
+POROGRAPH_KERNEL void pass_along(const Tile& tile, LaneView* x) {
   const View scale = tile.in(1), d_weight = tile.in_gradient(0), d_scale = tile.in_gradient(1);
-  Lanes* adjoint = rows_of(tile.out_gradient());
+  LaneView* adjoint = rows_of(tile.out_gradient());
   gather_along<Backwards>(tile, x);
   gather_along<!Backwards>(tile, adjoint);
   for (Index node = 0; node < scale.rows; ++node) {
@@ -225,9 +225,9 @@ void sweep_backward(const Tile& tile) {
 
 /// to += from times the ratio of inputs 1 to 4.
 POROGRAPH_KERNEL void add_by_ratio(const Tile& tile, View from, View to) {
-  const Lanes *a = rows_of(tile.in(1)), *b = rows_of(tile.in(2));
-  const Lanes *c = rows_of(tile.in(3)), *d = rows_of(tile.in(4));
-  Lanes above{}, below{}, ratio{};
+  const LaneView *a = rows_of(tile.in(1)), *b = rows_of(tile.in(2));
+  const LaneView *c = rows_of(tile.in(3)), *d = rows_of(tile.in(4));
+  LaneView above{}, below{}, ratio{};
   for (Index row = 0; row < to.rows; ++row) {
     above += a[row] * b[row];
     below += c[row] * d[row];

@@ -19,7 +19,6 @@ struct PressureStep {
   double time = 0.0;                          ///< At the end of the step, s.
   double time_left = 0.0;                     ///< From then to the end of the run, s.
   double tolerance = 0.0;
-  bool controls_changed = false;
 };
 
 struct Proposal {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/lanes.hpp"
 #include "core/simd.hpp"
 #include "solver/coarser_level.hpp"
 
@@ -11,14 +12,13 @@ namespace porograph {
 namespace {
 
 using Level = LaneMultigrid::Level;
-using Lanes = LaneMultigrid::Lanes;
-using Floats = float __attribute__((vector_size(sizeof(Lanes)), may_alias));
+using Row = LaneMultigrid::Row;
 using Sums = std::array<double, LaneMultigrid::width>;
 
 constexpr double least_shrinkage = 2.5;
 
-Floats* floats(std::span<Lanes> values) {
-  return reinterpret_cast<Floats*>(values.data());
+LaneView* floats(std::span<Row> values) {
+  return reinterpret_cast<LaneView*>(values.data());
 }
 
 /// `anchor` is infinite on fixed nodes.
@@ -54,40 +54,41 @@ Level lay_out(std::span<const Edge> edges, std::span<const double> weight,
   return level;
 }
 
-void add_entries(const Level& level, Index begin, Index end, const Floats* x, Floats& sum) {
+void add_entries(const Level& level, Index begin, Index end, const LaneView* x, LaneView& sum) {
   for (Index k = level.first[begin]; k < level.first[end]; ++k) {
     sum += level.entries[k].weight * x[level.entries[k].column];
   }
 }
 
 /// A forward sweep from zero, whose residual U x goes to `coarse`.
-POROGRAPH_KERNEL void descend(const Level& level, const Floats* rhs, Floats* x, Floats* coarse) {
+POROGRAPH_KERNEL void descend(const Level& level, const LaneView* rhs, LaneView* x,
+                              LaneView* coarse) {
   for (Index row = 0; row < level.size(); ++row) {
-    Floats sum = rhs[row];
+    LaneView sum = rhs[row];
     add_entries(level, 2 * row, 2 * row + 1, x, sum);
     x[row] = sum;
   }
   for (Index row = 0; row < level.size(); ++row) {
-    Floats sum{};
+    LaneView sum{};
     add_entries(level, 2 * row + 1, 2 * row + 2, x, sum);
     coarse[level.group[row]] += level.mass[row] * sum;
   }
 }
 
-POROGRAPH_KERNEL void ascend(const Level& level, const Floats* rhs, Floats* x,
-                             const Floats* coarse) {
+POROGRAPH_KERNEL void ascend(const Level& level, const LaneView* rhs, LaneView* x,
+                             const LaneView* coarse) {
   for (Index row = 0; row < level.size(); ++row) x[row] += coarse[level.group[row]];
   for (Index row = level.size() - 1; row >= 0; --row) {
-    Floats sum = rhs[row];
+    LaneView sum = rhs[row];
     add_entries(level, 2 * row, 2 * row + 2, x, sum);
     x[row] = sum;
   }
 }
 
 /// (I - L - U) x, from differences, which lose nothing where x is nearly constant.
-POROGRAPH_KERNEL void multiply(const Level& level, const Floats* x, Floats* image) {
+POROGRAPH_KERNEL void multiply(const Level& level, const LaneView* x, LaneView* image) {
   for (Index row = 0; row < level.size(); ++row) {
-    Floats sum = level.leak[row] * x[row];
+    LaneView sum = level.leak[row] * x[row];
     for (Index k = level.first[2 * row]; k < level.first[2 * row + 2]; ++k) {
       sum += level.entries[k].weight * (x[row] - x[level.entries[k].column]);
     }
@@ -96,8 +97,7 @@ POROGRAPH_KERNEL void multiply(const Level& level, const Floats* x, Floats* imag
 }
 
 /// x' D y.
-POROGRAPH_KERNEL Sums product(const Level& level, std::span<const Lanes> x,
-                              std::span<const Lanes> y) {
+POROGRAPH_KERNEL Sums product(const Level& level, std::span<const Row> x, std::span<const Row> y) {
   Sums sums{};
   for (Index row = 0; row < level.size(); ++row) {
 #pragma omp simd
@@ -108,15 +108,15 @@ POROGRAPH_KERNEL Sums product(const Level& level, std::span<const Lanes> x,
 }
 
 /// y = a x + b y.
-POROGRAPH_KERNEL void blend(Lanes a, std::span<Lanes> x, Lanes b, std::span<Lanes> y) {
+POROGRAPH_KERNEL void blend(Row a, std::span<Row> x, Row b, std::span<Row> y) {
   for (std::size_t row = 0; row < x.size(); ++row) {
     floats(y)[row] = *floats({&a, 1}) * floats(x)[row] + *floats({&b, 1}) * floats(y)[row];
   }
 }
 
 template <class Value>
-Lanes each_lane(const Value& value) {
-  Lanes lanes{};
+Row each_lane(const Value& value) {
+  Row lanes{};
   for (std::size_t n = 0; n < lanes.size(); ++n) lanes[n] = static_cast<float>(value(n));
   return lanes;
 }
@@ -157,19 +157,19 @@ LaneMultigrid::LaneMultigrid(const PressureSystem& system) {
 LaneMultigrid::Work LaneMultigrid::make_work() const {
   Work work;
   for (const Level& level : levels_) {
-    const std::vector<Lanes> zero(level.size() + 1);
+    const std::vector<Row> zero(level.size() + 1);
     work.push_back(level.accelerated ? Vectors{zero, zero, zero, zero}
                                      : Vectors{zero, zero, {}, {}});
   }
   return work;
 }
 
-void LaneMultigrid::cycle(Work& work, std::size_t depth, std::span<Lanes> solution) const {
+void LaneMultigrid::cycle(Work& work, std::size_t depth, std::span<Row> solution) const {
   const Level& level = levels_[depth];
-  std::vector<Lanes>& rhs = work[depth].rhs;
+  std::vector<Row>& rhs = work[depth].rhs;
   if (level.size() == 0) return;
   Vectors& coarse = work[depth + 1];
-  std::ranges::fill(coarse.rhs, Lanes{});
+  std::ranges::fill(coarse.rhs, Row{});
   descend(level, floats(rhs), floats(solution), floats(coarse.rhs));
   solve_level(work, depth + 1);
   ascend(level, floats(rhs), floats(solution), floats(coarse.solution));
@@ -196,7 +196,7 @@ void LaneMultigrid::solve_level(Work& work, std::size_t depth) const {
   const Sums coupling = product(level, at.second, at.image);
   multiply(level, floats(at.second), floats(at.image));
   const Sums second_curvature = product(level, at.second, at.image);
-  const Lanes second = each_lane([&](std::size_t n) {
+  const Row second = each_lane([&](std::size_t n) {
     const double rest = second_curvature[n] - over_curvature(n, coupling[n] * coupling[n]);
     return rest > 1e-4 * std::abs(second_curvature[n]) ? second_slope[n] / rest : 0.0;
   });

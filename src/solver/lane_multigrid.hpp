@@ -15,7 +15,8 @@ namespace porograph {
 class LaneMultigrid {
  public:
   static constexpr std::size_t width = 8;
-  struct alignas(32) Lanes : std::array<float, width> {};
+  /// One node's value of each.
+  struct alignas(32) Row : std::array<float, width> {};
 
   /// A matrix D (I - L - U). Residuals are divided by D, which keeps single precision in range.
   struct Level {
@@ -34,7 +35,7 @@ class LaneMultigrid {
     Index size() const { return static_cast<Index>(diagonal.size()); }
   };
   struct Vectors {
-    std::vector<Lanes> rhs, solution, image, second;
+    std::vector<Row> rhs, solution, image, second;
   };
   using Work = std::vector<Vectors>;
 
@@ -46,7 +47,7 @@ class LaneMultigrid {
   void apply(Work& work) const { cycle(work, 0, work[0].solution); }
 
  private:
-  void cycle(Work& work, std::size_t depth, std::span<Lanes> solution) const;
+  void cycle(Work& work, std::size_t depth, std::span<Row> solution) const;
   void solve_level(Work& work, std::size_t depth) const;
 
   std::vector<Level> levels_;

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t width = LaneMultigrid::width;
 struct alignas(64) Doubles : std::array<double, width> {};
-using Lanes = LaneMultigrid::Lanes;
+using Row = LaneMultigrid::Row;
 
 /// Fewer loads than this are quicker one at a time.
 constexpr std::size_t fewest_for_lanes = 3;
@@ -39,7 +39,7 @@ struct Iteration {
   Doubles curvature{};
 
   POROGRAPH_KERNEL void scale_residual(std::span<const double> diagonal,
-                                       std::span<Lanes> scaled) const {
+                                       std::span<Row> scaled) const {
     for (std::size_t i = 0; i < residual.size(); ++i) {
       const double factor = diagonal[i] > 0.0 ? 1.0 / diagonal[i] : 0.0;
       const double floor = diagonal[i] > 0.0 ? residual_floor : 0.0;
@@ -50,7 +50,7 @@ struct Iteration {
   }
 
   /// Steps along a correction in the lanes where `active` is 1. Returns each squared error's fall.
-  POROGRAPH_KERNEL Doubles step(const PressureSystem& system, std::span<const Lanes> correction,
+  POROGRAPH_KERNEL Doubles step(const PressureSystem& system, std::span<const Row> correction,
                                 const Doubles& active) {
     Doubles kept{}, slope{}, length{};
     for (std::size_t i = 0; i < image.size(); ++i) {

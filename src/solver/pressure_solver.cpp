@@ -119,6 +119,35 @@ void PressureSolver::pin_floating_compartments(const PressureSystem& system) {
   }
 }
 
+void PressureSolver::iterate(const PressureSystem& system, const Certificate& start, double target,
+                             int most, std::span<double> residual) {
+  std::vector<double>& pressure = solution_.pressure;
+  ConjugateGradients iteration(system.node_count());
+  // |F|^2 - 2 q'p falls by just what the squared error does.
+  double objective = start.flux_norm * start.flux_norm - 2.0 * dot(system.source, pressure);
+  double largest_norm = start.flux_norm + start.bound;
+  while (solution_.iterations < most) {
+    prepare_preconditioner(system);
+    ++iterations_since_update_;
+    const double fall = iteration.step(system, *preconditioner_, pressure, residual);
+    ++solution_.iterations;
+    objective -= fall;
+    const double gain = std::sqrt(fall);
+    const double goal =
+        std::max(target * std::max(largest_norm, system.flux_floor), trusted_fall * start.bound);
+    if (gain * bound_per_gain_ > hopeless * goal) continue;
+
+    const double bound = std::sqrt(balancer_.energy(residual));
+    bound_per_gain_ = gain > 0.0 ? std::min(bound / gain, most_bound_per_gain) : 0.0;
+    const double norm = std::sqrt(std::max(objective + 2.0 * dot(system.source, pressure), 0.0));
+    largest_norm = norm + bound;
+    if (!(fall > 0.0) || bound <= trusted_fall * start.bound ||
+        relative_bound(bound, norm, system.flux_floor) <= target) {
+      return;
+    }
+  }
+}
+
 void PressureSolver::correct(const PressureSystem& system, double tolerance,
                              std::span<const double> proposal) {
   std::vector<double>& pressure = solution_.pressure;
@@ -145,30 +174,7 @@ void PressureSolver::correct(const PressureSystem& system, double tolerance,
   const double target = tolerance / (1.0 + tolerance);
   bool stale = iterations_since_rebuild_ > 0;
   for (int stalls = 0; fresh.relative_bound > target && stalls < most_stalls;) {
-    ConjugateGradients iteration(system.node_count());
-    // |F|^2 - 2 q'p falls by just what the squared error does.
-    double objective = fresh.flux_norm * fresh.flux_norm - 2.0 * dot(system.source, pressure);
-    double largest_norm = fresh.flux_norm + fresh.bound;
-    while (solution_.iterations < (stale ? most_stale_iterations : most_iterations)) {
-      prepare_preconditioner(system);
-      ++iterations_since_update_;
-      const double fall = iteration.step(system, *preconditioner_, pressure, residual);
-      ++solution_.iterations;
-      objective -= fall;
-      const double gain = std::sqrt(fall);
-      const double goal =
-          std::max(target * std::max(largest_norm, system.flux_floor), trusted_fall * fresh.bound);
-      if (gain * bound_per_gain_ > hopeless * goal) continue;
-
-      const double bound = std::sqrt(balancer_.energy(residual));
-      bound_per_gain_ = gain > 0.0 ? std::min(bound / gain, most_bound_per_gain) : 0.0;
-      const double norm = std::sqrt(std::max(objective + 2.0 * dot(system.source, pressure), 0.0));
-      largest_norm = norm + bound;
-      if (!(fall > 0.0) || bound <= trusted_fall * fresh.bound ||
-          relative_bound(bound, norm, system.flux_floor) <= target) {
-        break;
-      }
-    }
+    iterate(system, fresh, target, stale ? most_stale_iterations : most_iterations, residual);
     const double before = fresh.bound;
     fresh = measure();
     const bool stalled = !(fresh.bound < 0.5 * before);

@@ -54,6 +54,10 @@ class PressureSolver {
   void prepare(const PressureSystem& system);
   void prepare_preconditioner(const PressureSystem& system);
   void pin_floating_compartments(const PressureSystem& system);
+  /// Until the recurrences say that the relative bound is `target`, or can no longer be trusted, or
+  /// the solve has taken `most` iterations.
+  void iterate(const PressureSystem& system, const Certificate& start, double target, int most,
+               std::span<double> residual);
   void correct(const PressureSystem& system, double tolerance, std::span<const double> proposal);
 
   std::unique_ptr<Preconditioner> preconditioner_;

@@ -1,6 +1,8 @@
 #include "solver/sliced_matrix.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 
 #include "core/lanes.hpp"
 #include "core/simd.hpp"
@@ -9,13 +11,12 @@ namespace porograph {
 namespace {
 
 constexpr std::size_t lanes = lane_count;
-using Unaligned = float __attribute__((vector_size(sizeof(Lanes)), aligned(4), may_alias));
 
-const Unaligned& lanes_at(const float* values, std::size_t slice) {
-  return *reinterpret_cast<const Unaligned*>(values + lanes * slice);
+const LaneView& lanes_at(const float* values, std::size_t slice) {
+  return *reinterpret_cast<const LaneView*>(values + lanes * slice);
 }
-Unaligned& lanes_at(float* values, std::size_t slice) {
-  return *reinterpret_cast<Unaligned*>(values + lanes * slice);
+LaneView& lanes_at(float* values, std::size_t slice) {
+  return *reinterpret_cast<LaneView*>(values + lanes * slice);
 }
 
 /// Loads are what limits a product, so the indices are read two at a time.

@@ -26,6 +26,13 @@ inline Quad fluid_fields(Phases shrinkage, FloatPhases fluidity) {
               fluidity.water, fluidity.oil};
 }
 
+/// From those and what `SaturationCurves::at` gives for a cell: its mobilities, then its
+/// shrinkages.
+inline Quad mobility_fields(Quad fluid, Quad point) {
+  const Quad mobility = __builtin_shufflevector(point, point, 1, 1, 1, 2) * fluid;
+  return __builtin_shufflevector(mobility, fluid, 2, 3, 4, 5);
+}
+
 /// Phases for eight cells or faces at once.
 struct PhaseLanes {
   Lanes water{};

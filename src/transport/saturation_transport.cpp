@@ -13,7 +13,7 @@ constexpr int most_sweeps = 2000;
 /// A step is given up after this many visits for each node, and some for a small grid.
 constexpr double most_revisits = 100.0;
 constexpr double spare_revisits = 1e5;
-/// A new order costs about as much as this many visits for each node.
+/// A new order costs about as much as this many second visits for each node.
 constexpr double reordering_cost = 1.5;
 
 POROGRAPH_KERNEL void start_cells(Sweep& sweep, const TransportStep& step, Index begin, Index end) {
@@ -28,12 +28,12 @@ POROGRAPH_KERNEL void start_cells(Sweep& sweep, const TransportStep& step, Index
     __builtin_prefetch(nodes + place[std::min(cell + 16, end - 1)]);
     const Quad point = sweep.curves.at(cell, guess[cell]);
     const Quad fluid = fluid_fields(shrinkage[cell], fluidity[cell]);
-    const Quad mobility = __builtin_shufflevector(point, point, 1, 1, 1, 2) * fluid;
+
     const Quad volume{static_cast<float>(pore_volume[cell])};
     Sweep::Node& node = nodes[place[cell]];
     node.held = in_place[cell];
     store(&node.shrinkage, fluid);
-    store(&node.mobility, __builtin_shufflevector(mobility, fluid, 2, 3, 4, 5));
+    store(&node.mobility, mobility_fields(fluid, point));
     store(&node.volume, __builtin_shufflevector(volume, point, 0, 4, 7, 1));
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+
 #include <vector>
 
 #include "core/memory.hpp"
@@ -31,6 +31,7 @@ struct Sweep {
     FloatPhases moved;  ///< Surface volumes.
   };
 
+  /// `chosen` is for the batch that is being made up.
   enum class Turn : std::uint8_t { settled, waiting, chosen };
 
   /// Solves every node; the earlier node of each link decides what crosses it. Returns how many

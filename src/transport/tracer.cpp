@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/lanes.hpp"
 #include "core/simd.hpp"
 #include "transport/tracer_cycle.hpp"
 
 namespace porograph {
 namespace {
 
-/// Four tracers: one AVX2 register, or two of SSE2.
-using Half = double __attribute__((vector_size(32), may_alias));
-static_assert(sizeof(Tracers) == 2 * sizeof(Half));
+static_assert(sizeof(Tracers) == 2 * sizeof(DoubleQuad));
 
 /// Values below this become zero, before they can become slow subnormal numbers.
 constexpr double negligible = 1e-150;
@@ -28,19 +27,19 @@ struct Advection {
 
   void solve(Index place, const Tracers& given) const {
     const auto halves = [](const Tracers& tracers) {
-      return reinterpret_cast<const Half*>(tracers.data());
+      return reinterpret_cast<const DoubleQuad*>(tracers.data());
     };
-    Half low = supply[place] * halves(given)[0];
-    Half high = supply[place] * halves(given)[1];
+    DoubleQuad low = supply[place] * halves(given)[0];
+    DoubleQuad high = supply[place] * halves(given)[1];
     for (const FlowOrder::Inflow& inflow : order.inflows(place)) {
       low += inflow.rate * halves(values[inflow.from])[0];
       high += inflow.rate * halves(values[inflow.from])[1];
     }
     if (leaving(place) <= negligible) return;
     const double inverse = 1.0 / leaving(place);
-    auto* result = reinterpret_cast<Half*>(values[place].data());
-    result[0] = low * low > negligible * negligible ? low * inverse : Half{};
-    result[1] = high * high > negligible * negligible ? high * inverse : Half{};
+    auto* result = reinterpret_cast<DoubleQuad*>(values[place].data());
+    result[0] = low * low > negligible * negligible ? low * inverse : DoubleQuad{};
+    result[1] = high * high > negligible * negligible ? high * inverse : DoubleQuad{};
   }
 };
 

@@ -26,7 +26,7 @@ constexpr Index largest_factored = 200000;
 
 double fastest(const PressureSystem& system, FunctionRef<void()> work) {
   double best = HUGE_VAL;
-  for (int repeat = 0; repeat < (system.node_count() > largest_factored ? 1 : 5); ++repeat) {
+  for (int repeat = 0; repeat < (system.node_count() > largest_factored ? 2 : 5); ++repeat) {
     const Stopwatch stopwatch;
     work();
     best = std::min(best, stopwatch.seconds());

@@ -102,7 +102,8 @@ def pressure(decks: Decks) -> None:
     # On Norne hypre stalls short of the true error that a bound of 1e-6 leaves.
     tolerances = {"Egg": 1e-6, "Norne": 1e-4, "SPE10": 1e-6}
     jobs = [(name, deck, "cold", tolerances[name]) for name, deck in fields.items()]
-    jobs += [("Egg", decks.egg, "sequence", 1e-2)]
+    layers = "SPE10 layers 84-85"
+    jobs += [("Egg", decks.egg, "sequence", 1e-2), (layers, decks.small[layers], "sequence", 1e-2)]
     jobs += [(name, fields[name], "balance", 1e-2) for name in ("Egg", "Norne")]
     header("Deck", "Work", "Ours, ms", "Fastest peer", "Its ms", "Ratio")
     for name, deck, work, tolerance in jobs:

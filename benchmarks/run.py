@@ -78,7 +78,8 @@ def million(decks: Decks) -> None:
     header("Run", "Seconds", "MiB", "Largest gap in field oil from the first, over its total")
     first = None
     for name, options in runs.items():
-        cost = measure([PROGRAM, "run", decks.spe10, "-o", decks.scratch, *options])
+        command = [PROGRAM, "run", decks.spe10, "-o", decks.scratch, *options]
+        cost = measure(command, 2 if "--threads" in options else 1)
         oil = column(decks.scratch / "summary.csv", "FOPT")
         first = first or oil
         gap = max(abs(a - b) for a, b in zip(first, oil, strict=True)) / oil[-1]

@@ -111,6 +111,7 @@ void SaturationTransport::reorder(const TransportStep& step) {
 
 void SaturationTransport::prepare(const TransportStep& step) {
   sweep_.duration = static_cast<float>(duration_ = step.duration);
+  sweep_.overshot = false;
   sweep_.turn.assign(sweep_.nodes.size(), Sweep::Turn::settled);
   extra_.assign(graph_->edge_count() - transmissibility_.size(), {});
   parallel_ranges(sweep_.cell_count, [&](std::size_t begin, std::size_t end) {
@@ -170,13 +171,35 @@ void SaturationTransport::empty_junctions(std::span<const Junction> junctions) {
   }
 }
 
+// Amounts far larger than the final ones have come and gone, and left their rounding.
+void SaturationTransport::recount(const TransportStep& step, std::span<const Supply> supplies) {
+  const auto held = [&](Index node) -> Phases& {
+    return sweep_.nodes[sweep_.order.place[node]].held;
+  };
+  for (Index node = 0; node < graph_->node_count(); ++node) {
+    const Index junction = node - sweep_.cell_count;
+    held(node) =
+        junction < 0 ? step.in_place[node] : Phases{step.junctions[junction].water_supply, 0.0};
+  }
+  add_supplies(supplies);
+  for (Index e = 0; e < graph_->edge_count(); ++e) {
+    held(graph_->edges()[e].from) -= moved(e);
+    held(graph_->edges()[e].to) += moved(e);
+  }
+}
+
+void SaturationTransport::add_supplies(std::span<const Supply> supplies) {
+  for (const Supply& supply : supplies)
+    sweep_.nodes[sweep_.order.place[supply.cell]].held.water += supply.water;
+}
+
 bool SaturationTransport::advance(const TransportStep& step, std::span<const Supply> supplies) {
   const bool fresh = sweep_.nodes.empty() || step.new_pattern || wasted_revisits_ > reordering_cost;
   if (fresh) reorder(step);
   prepare(step);
-  for (const Supply& supply : supplies)
-    sweep_.nodes[sweep_.order.place[supply.cell]].held.water += supply.water;
+  add_supplies(supplies);
   if (!converge(fresh)) return false;
+  if (sweep_.overshot) recount(step, supplies);
   empty_junctions(step.junctions);
   return true;
 }

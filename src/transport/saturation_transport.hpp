@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -73,7 +72,9 @@ class SaturationTransport {
  private:
   void reorder(const TransportStep& step);
   void prepare(const TransportStep& step);
+  void add_supplies(std::span<const Supply> supplies);
   bool converge(bool fresh_order);
+  void recount(const TransportStep& step, std::span<const Supply> supplies);
   void empty_junctions(std::span<const Junction> junctions);
 
   const Graph* graph_;

@@ -54,6 +54,7 @@ struct Sweep {
   /// mobilities and its capillary pressure. It lasts for `solve_all`.
   Scratch<Quad> exposure{};
   std::vector<Turn> turn{};  ///< For each place.
+  bool overshot = false;     ///< Whether a visit took back far more than either node holds.
 };
 
 }  // namespace porograph

@@ -275,7 +275,7 @@ class Batch {
       held_[lane] -= Pair{now.water, now.oil};
       other.held += change;
       const double size = std::abs(change.water) + std::abs(change.oil);
-      if (size > overshoot * (volume_[lane] + other.volume + std::abs(now.total())))
+      if (size > sweep_.cell_count * (volume_[lane] + other.volume + std::abs(now.total())))
         std::atomic_ref(sweep_.overshot).store(true, std::memory_order_relaxed);
       other.slack -= static_cast<float>(0.5 * size);
       const bool overdrawn = std::min(other.held.water, other.held.oil) < -overdraft * other.slack;
@@ -312,7 +312,6 @@ class Batch {
   /// A node may owe this share of its slack, and takes no notice of a change of this share.
   static constexpr float overdraft = 1e-4F;
   static constexpr double rounding = 1e-6;
-  static constexpr double overshoot = 30.0;
 
   Sweep& sweep_;
   std::span<Row> rows_;

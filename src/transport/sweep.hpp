@@ -54,7 +54,8 @@ struct Sweep {
   /// mobilities and its capillary pressure. It lasts for `solve_all`.
   Scratch<Quad> exposure{};
   std::vector<Turn> turn{};  ///< For each place.
-  bool overshot = false;     ///< Whether a visit took back far more than either node holds.
+  /// Whether a visit took back more than a whole grid of its two nodes would hold.
+  bool overshot = false;
 };
 
 }  // namespace porograph

@@ -2,32 +2,22 @@
 // a working set.  usage: bench_limits MEBIBYTES
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <string>
 
 #include "core/parallel.hpp"
-#include "core/stopwatch.hpp"
 #include "core/vectors.hpp"
+#include "fastest.hpp"
 
 namespace porograph {
 namespace {
 
-double fastest(FunctionRef<void()> work) {
-  double best = HUGE_VAL;
-  for (int repeat = 0; repeat < 10; ++repeat) {
-    const Stopwatch stopwatch;
-    work();
-    best = std::min(best, stopwatch.seconds());
-  }
-  return best;
-}
+constexpr int repeats = 10;
 
 /// Each multiplication waits three cycles for the last.
 double gigahertz() {
   constexpr int count = 30'000'000;
-  return 3e-9 * count / fastest([] {
+  return 3e-9 * count / fastest_of(repeats, [] {
            std::uint64_t value = 1;
            for (int step = 0; step < count; ++step) {
              value *= value;
@@ -39,7 +29,7 @@ double gigahertz() {
 /// Of the lines that are fetched, as a cache simulator counts them.
 double gigabytes_a_second(std::size_t bytes) {
   std::vector<double> x(bytes / 2 / sizeof(double), 1.0), y = x;
-  return 1e-9 * static_cast<double>(bytes) / fastest([&] { combine(0.5, x, 0.5, y); });
+  return 1e-9 * static_cast<double>(bytes) / fastest_of(repeats, [&] { combine(0.5, x, 0.5, y); });
 }
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include "core/vectors.hpp"
 #include "deck/deck.hpp"
 #include "engine/simulation.hpp"
+#include "fastest.hpp"
 #include "peers/cholmod.hpp"
 #include "peers/hypre.hpp"
 
@@ -25,13 +26,7 @@ namespace {
 constexpr Index largest_factored = 200000;
 
 double fastest(const PressureSystem& system, FunctionRef<void()> work) {
-  double best = HUGE_VAL;
-  for (int repeat = 0; repeat < (system.node_count() > largest_factored ? 2 : 5); ++repeat) {
-    const Stopwatch stopwatch;
-    work();
-    best = std::min(best, stopwatch.seconds());
-  }
-  return best;
+  return fastest_of(system.node_count() > largest_factored ? 2 : 5, work);
 }
 
 struct Peer {

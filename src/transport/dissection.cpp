@@ -22,10 +22,8 @@ std::vector<Index> planes(const Grid& grid) {
   const auto run = static_cast<Index>(std::sqrt(grid.cell_count()));
   const auto axis =
       grid.layout ? std::ranges::max_element(grid.layout->size) - grid.layout->size.begin() : 0;
-  parallel_ranges(plane.size(), [&](std::size_t begin, std::size_t end) {
-    for (auto cell = static_cast<Index>(begin); cell < static_cast<Index>(end); ++cell) {
-      plane[cell] = grid.layout ? grid.layout->ijk(cell)[axis] : cell / run;
-    }
+  parallel_each(grid.cell_count(), [&](Index cell) {
+    plane[cell] = grid.layout ? grid.layout->ijk(cell)[axis] : cell / run;
   });
   return plane;
 }

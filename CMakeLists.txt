@@ -14,11 +14,18 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/modules.cmake)
 
-# In the order of dependence: a folder includes only those before it.
-foreach(folder IN ITEMS core case graph certificate solver nn proposal transport engine results
-                        report generate deck connectivity train audit study workflow)
-  add_subdirectory(src/${folder})
-endforeach()
+# A folder includes only those before it; the build fails otherwise.
+porograph_layers(
+  core
+  numerics/graph numerics/certificate numerics/solver
+  model
+  physics
+  deck
+  transport wells engine
+  results
+  report
+  connectivity forecast ensemble
+  learning/nn learning/networks learning/generate learning/train learning/audit learning/study)
 add_subdirectory(cli)
 
 if(POROGRAPH_TESTS)
@@ -31,4 +38,4 @@ endif()
 if(POROGRAPH_PYTHON)
   add_subdirectory(python)
 endif()
-include(cmake/install.cmake )
+include(cmake/install.cmake)

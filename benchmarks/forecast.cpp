@@ -5,7 +5,7 @@
 #include <ctime>
 
 #include "core/parallel.hpp"
-#include "workflow/run.hpp"
+#include "forecast/run.hpp"
 
 int main(int count, char** words) try {
   if (count != 2) throw std::invalid_argument("usage: bench_forecast CASE.DATA");

@@ -109,7 +109,7 @@ std::vector<Peer> cold_peers(const Goal& goal, const std::vector<double>& start)
   return peers;
 }
 
-void cold(const PressureStep& step, double tolerance) {
+void cold(const ReservoirStep& step, double tolerance) {
   const std::vector<double> start(step.previous_pressure.begin(), step.previous_pressure.end());
   std::vector<double> reached;
   const double ours = fastest(step.system, [&] {
@@ -120,7 +120,7 @@ void cold(const PressureStep& step, double tolerance) {
 }
 
 /// The peer projects to a true error of 1e-10, a little short of exact.
-void balance(const PressureStep& step) {
+void balance(const ReservoirStep& step) {
   const PressureSystem& system = step.system;
   std::vector<double> pressure(step.previous_pressure.begin(), step.previous_pressure.end());
   system.impose_fixed(pressure);
@@ -159,11 +159,12 @@ void sequence(const std::shared_ptr<const Case>& model, double tolerance) {
   int step_count = 0;
 
   SimulationOptions options;
-  options.tolerance = tolerance;
+  options.settings.tolerance = tolerance;
   Simulation alone(model, options);
   while (!alone.finished()) alone.advance();
 
-  options.on_step = [&](const FlowStep& step) {
+  options.on_step = [&](const KeptStep& kept) {
+    const FlowStep& step = kept.flow;
     const Goal goal(step.problem.system, step.solution.pressure);
     const bool new_pattern =
         std::exchange(fixed, goal.system.fixed) != goal.system.fixed || step_count == 0;
@@ -200,7 +201,7 @@ void run(std::string_view work, const char* deck, double tolerance) {
   const auto model = read_deck(deck, Unsupported::single_phase).model;
   if (work == "sequence") return sequence(model, tolerance);
   Simulation simulation(model);
-  const FlowStep step = simulation.probe(30.0 * units::day);
+  const Probe step = simulation.probe(30.0 * units::day);
   work == "cold" ? cold(step.problem, tolerance) : balance(step.problem);
 }
 

@@ -12,9 +12,9 @@
 
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
-#include "generate/suites.hpp"
-#include "solver/pressure_solver.hpp"
-#include "train/examples.hpp"
+#include "learning/generate/suites.hpp"
+#include "learning/train/examples.hpp"
+#include "numerics/solver/pressure_solver.hpp"
 
 namespace porograph {
 namespace {

@@ -1,4 +1,4 @@
-#include "workflow/audit.hpp"
+#include "learning/audit/command.hpp"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
-#include "workflow/check.hpp"
+#include "forecast/check.hpp"
 
 #include <fmt/core.h>
 
 #include "command.hpp"
 #include "core/error.hpp"
 #include "deck/keywords.hpp"
-#include "workflow/load.hpp"
+#include "learning/generate/load.hpp"
 
 namespace porograph::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "workflow/connectivity.hpp"
+#include "connectivity/connectivity.hpp"
 
 #include <fmt/core.h>
 
@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "command.hpp"
+#include "learning/generate/load.hpp"
 #include "terminal.hpp"
 
 namespace porograph::cli {
@@ -37,7 +38,7 @@ int analyse(const Arguments& given, const Monitor& monitor) {
   options.report = !given.no_report;
   options.cell_files = !given.no_cells;
   options.monitor = monitor;
-  const Connectivity result = analyse_connectivity(given.input, options);
+  const Connectivity result = analyse_connectivity(given.input, options, load_case);
   clear_progress();
   for (const std::string& sentence : result.findings()) fmt::print("{}\n", sentence);
   fmt::print("Results are in {}\n", options.output->string());

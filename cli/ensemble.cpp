@@ -4,8 +4,10 @@
 
 #include "command.hpp"
 #include "core/error.hpp"
+#include "ensemble/results.hpp"
+#include "learning/generate/load.hpp"
+#include "learning/networks/methods.hpp"
 #include "terminal.hpp"
-#include "workflow/ensemble_results.hpp"
 
 namespace porograph::cli {
 namespace {
@@ -29,7 +31,8 @@ int run(Request& request, const Monitor& monitor) {
   if (!request.replaced.empty()) includes[request.replaced] = request.replacements;
   request.options.output = request.output;
   request.options.monitor = monitor;
-  Ensemble ensemble(list_members(request.decks, includes), request.options, request.member_files);
+  Ensemble ensemble(list_members(request.decks, includes), request.options,
+                    {load_case, choose_methods}, request.member_files);
   ensemble.run();
   const EnsembleResults results = conclude(ensemble);
   clear_progress();
@@ -48,7 +51,8 @@ Command describe() {
            {"--replace", &request->replaced, "The include file that varies, as the deck names it"},
            {"--with", &request->replacements, "The files that take its place, one for each member"},
            {"--member-files", &request->member_files, "Keep each member's files, as from run"},
-           {"--tol", &options.tolerance, "The largest relative flux bound that a step may carry"},
+           {"--tol", &options.tolerance, "As for run"},
+           {"--strict", &options.strict, "As for run"},
            {"--step-scale", &options.step_scale, "As for run"},
            {"--proposal", &options.proposal, "As for run"},
            {"--preconditioner", &options.preconditioner, "As for run"},

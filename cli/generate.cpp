@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "command.hpp"
-#include "generate/reservoir_file.hpp"
-#include "generate/suites.hpp"
+#include "learning/generate/reservoir_file.hpp"
+#include "learning/generate/suites.hpp"
 
 namespace porograph::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "study/study.hpp"
+#include "learning/study/study.hpp"
 
 #include <fmt/core.h>
 

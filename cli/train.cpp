@@ -5,8 +5,8 @@
 
 #include "command.hpp"
 #include "core/stopwatch.hpp"
+#include "learning/train/training.hpp"
 #include "terminal.hpp"
-#include "train/training.hpp"
 
 namespace porograph::cli {
 namespace {

@@ -19,7 +19,7 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/porograph)
 install(TARGETS porograph_cli)
 install(PROGRAMS cli/porograph-flow TYPE BIN)
 install(TARGETS porograph_shared EXPORT porograph INCLUDES DESTINATION ${headers})
-install(DIRECTORY src/ DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp
+install(DIRECTORY src/ include/ DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp
         PATTERN opm EXCLUDE PATTERN web EXCLUDE)
 install(EXPORT porograph NAMESPACE porograph:: FILE porograph-config.cmake DESTINATION ${package})
 write_basic_package_version_file(porograph-config-version.cmake COMPATIBILITY SameMinorVersion)

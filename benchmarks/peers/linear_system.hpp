@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "graph/pressure_system.hpp"
+#include "numerics/graph/pressure_system.hpp"
 
 namespace porograph::peers {
 

@@ -1,4 +1,4 @@
-#include "workflow/audit.hpp"
+#include "learning/audit/command.hpp"
 
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 using audit::Audit;
 using audit::Dataset;
 
-void add_callable(Audit& self, const Dataset& dataset, const Model& model, int threads,
+void add_callable(Audit& self, const Dataset& dataset, const Callable& model, int threads,
                   Progress progress) {
   Session session(threads, std::move(progress));
   const auto encoders = std::make_shared<Encoders>();

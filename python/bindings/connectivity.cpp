@@ -1,4 +1,4 @@
-#include "workflow/connectivity.hpp"
+#include "connectivity/connectivity.hpp"
 
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
@@ -7,6 +7,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "bindings.hpp"
+#include "learning/generate/load.hpp"
 #include "session.hpp"
 #include "table.hpp"
 
@@ -48,7 +49,7 @@ Connectivity analyse(const std::filesystem::path& path, Options options, int thr
                      Progress progress) {
   Session session(threads, std::move(progress));
   options.monitor = session.monitor();
-  return session.result_of([&] { return analyse_connectivity(path, options); });
+  return session.result_of([&] { return analyse_connectivity(path, options, load_case); });
 }
 
 }  // namespace

@@ -43,17 +43,17 @@ template <class Item>
 using Array = nb::ndarray<nb::numpy, Item>;
 
 /// Hands a vector's memory to NumPy, as a vector or as rows of `columns`.
-template <class Item>
-Array<Item> to_array(std::vector<Item> values, std::size_t columns = 0) {
-  auto* held = new std::vector<Item>(std::move(values));
+template <class Item, class Allocator>
+Array<Item> to_array(std::vector<Item, Allocator> values, std::size_t columns = 0) {
+  auto* held = new std::vector<Item, Allocator>(std::move(values));
   const nb::capsule owner(held, [](void* p) noexcept { delete static_cast<decltype(held)>(p); });
   if (columns == 0) return Array<Item>(held->data(), {held->size()}, owner);
   return Array<Item>(held->data(), {held->size() / columns, columns}, owner);
 }
 
 /// A read-only view for a property, which nanobind makes keep its object alive.
-template <class Item>
-Array<const Item> view(const std::vector<Item>& values) {
+template <class Item, class Allocator>
+Array<const Item> view(const std::vector<Item, Allocator>& values) {
   return Array<const Item>(values.data(), {values.size()});
 }
 

@@ -6,14 +6,18 @@
 #include <nanobind/stl/vector.h>
 
 #include "bindings.hpp"
+#include "ensemble/results.hpp"
+#include "learning/generate/load.hpp"
+#include "learning/networks/methods.hpp"
 #include "session.hpp"
-#include "workflow/ensemble_results.hpp"
 
 namespace porograph::python {
 namespace {
 
 using Paths = std::vector<std::filesystem::path>;
 using Includes = std::map<std::string, Paths>;
+
+constexpr MemberTools tools{load_case, choose_methods};
 
 std::string_view view_of(const nb::bytes& bytes) {
   return {bytes.c_str(), bytes.size()};
@@ -29,7 +33,7 @@ class Plan {
        int threads, Progress progress)
       : session_(threads, std::move(progress)), ensemble_(session_.result_of([&] {
           options.monitor = session_.monitor();
-          return Ensemble(list_members(decks, includes), std::move(options), member_files);
+          return Ensemble(list_members(decks, includes), std::move(options), tools, member_files);
         })) {}
 
   void run() {
@@ -64,7 +68,8 @@ class Plan {
 nb::bytes run_task(const nb::bytes& task) {
   Session session(1);
   const std::string_view asked = view_of(task);
-  return bytes_of(session.result_of([&] { return run_member(asked, session.monitor()).bytes(); }));
+  return bytes_of(
+      session.result_of([&] { return run_member(asked, tools, session.monitor()).bytes(); }));
 }
 
 /// A row of min, p90, p50, p10, max, mean and n for each.

@@ -6,11 +6,11 @@
 #include <nanobind/stl/vector.h>
 
 #include "bindings.hpp"
+#include "learning/audit/command.hpp"
+#include "learning/study/study.hpp"
+#include "learning/train/training.hpp"
 #include "sample.hpp"
 #include "session.hpp"
-#include "study/study.hpp"
-#include "train/training.hpp"
-#include "workflow/audit.hpp"
 
 namespace porograph::python {
 namespace {

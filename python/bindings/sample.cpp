@@ -6,13 +6,13 @@
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 
-#include "audit/stored.hpp"
 #include "bindings.hpp"
 #include "core/error.hpp"
-#include "generate/reservoir_file.hpp"
-#include "generate/suites.hpp"
+#include "learning/audit/command.hpp"
+#include "learning/audit/stored.hpp"
+#include "learning/generate/reservoir_file.hpp"
+#include "learning/generate/suites.hpp"
 #include "session.hpp"
-#include "workflow/audit.hpp"
 
 namespace porograph::python {
 namespace {
@@ -52,8 +52,8 @@ auto label(std::vector<double> audit::Prediction::*field) {
   };
 }
 
-template <class Item>
-auto grid_field(std::vector<Item> Grid::*field) {
+template <class Values>
+auto grid_field(Values Grid::*field) {
   return [field](const Sample& self) { return view((*self.question->grid).*field); };
 }
 
@@ -179,7 +179,7 @@ std::string name_of(const Reservoir& reservoir) {
   return fmt::format("{}-{}-{}", reservoir.suite, reservoir.grid.cell_count(), reservoir.seed);
 }
 
-audit::Prediction predict(const Model& model, audit::Question question,
+audit::Prediction predict(const Callable& model, audit::Question question,
                           const std::shared_ptr<Encoders>& encoders) {
   const nb::object answer =
       model(Sample{std::make_shared<const audit::Question>(std::move(question)), encoders});

@@ -4,9 +4,9 @@
 #include <memory>
 #include <optional>
 
-#include "audit/dataset.hpp"
 #include "convert.hpp"
-#include "proposal/network_features.hpp"
+#include "learning/audit/dataset.hpp"
+#include "learning/networks/network_features.hpp"
 #include "system.hpp"
 
 namespace porograph::python {
@@ -33,10 +33,10 @@ struct Sample {
 
 /// A callable that takes a Sample and returns a pressure, or a dict of pressure, flux and
 /// saturation.
-using Model = nb::typed<nb::callable, nb::object(Sample)>;
+using Callable = nb::typed<nb::callable, nb::object(Sample)>;
 
 /// Needs the GIL.
-audit::Prediction predict(const Model& model, audit::Question question,
+audit::Prediction predict(const Callable& model, audit::Question question,
                           const std::shared_ptr<Encoders>& encoders);
 
 /// The name of a reservoir that has no file.

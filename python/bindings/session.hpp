@@ -18,7 +18,8 @@ using Progress = std::optional<nb::typed<nb::callable, void(nb::str, double)>>;
 class Session {
  public:
   explicit Session(int threads = 0, Progress progress = {});
-  Session(const Session&) = delete;
+  /// Another, idle, with the same threads and progress.
+  Session(const Session& other) : Session(other.threads_, other.progress_) {}
   Session& operator=(const Session&) = delete;
 
   /// Works while this session lives.

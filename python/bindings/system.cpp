@@ -7,10 +7,11 @@
 #include <nanobind/stl/tuple.h>
 
 #include "bindings.hpp"
-#include "certificate/gradient.hpp"
 #include "core/error.hpp"
-#include "solver/projection.hpp"
-#include "solver/projection_gradient.hpp"
+#include "core/vectors.hpp"
+#include "numerics/certificate/gradient.hpp"
+#include "numerics/solver/projection.hpp"
+#include "numerics/solver/projection_gradient.hpp"
 
 namespace porograph::python {
 namespace {
@@ -34,15 +35,16 @@ PressureSystem equation_of(const ArrayLike& edges, const ArrayLike& conductance,
   const std::vector<Index> ends = indices(edges, "edges", 2);
   std::vector<Edge> pairs(ends.size() / 2);
   for (std::size_t e = 0; e < pairs.size(); ++e) pairs[e] = {ends[2 * e], ends[2 * e + 1]};
-  std::vector<double> sources = Doubles(source, "source").vector();
+  const Doubles given(source, "source");
+  const std::span<const double> sources = given.span();
   if (sources.empty()) throw InputError("source is empty; expected a value for each node");
-  PressureSystem system(std::make_shared<const Graph>(sources.size(), std::move(pairs)));
-  system.source = std::move(sources);
-  system.conductance = Doubles(conductance, "conductance").vector();
+  PressureSystem system(std::make_shared<const Graph>(sources.size(), pairs));
+  copy(sources, system.source);
+  copy(Doubles(conductance, "conductance").span(), system.conductance);
   system.fixed = indices(fixed, "fixed");
-  if (drive) system.drive = Doubles(*drive, "drive").vector();
-  if (storage) system.storage = Doubles(*storage, "storage").vector();
-  if (datum) system.datum = Doubles(*datum, "datum").vector();
+  if (drive) copy(Doubles(*drive, "drive").span(), system.drive);
+  if (storage) copy(Doubles(*storage, "storage").span(), system.storage);
+  if (datum) copy(Doubles(*datum, "datum").span(), system.datum);
   system.validate();
   return system;
 }
@@ -88,7 +90,7 @@ bool is_exact(const std::string& method) {
 Array<double> project(System& self, const ArrayLike& raw, const std::string& method) {
   const Doubles flux(raw, "flux");
   const PressureSystem& system = self.equation;
-  return to_array(self.alone([&]() -> std::vector<double> {
+  return to_array(self.alone([&]() -> LargeVector<double> {
     if (is_exact(method)) {
       return self.solver().solve_exactly(projection_system(system, flux.span())).flux.edges();
     }
@@ -202,11 +204,11 @@ storage * (p - datum) equals source. Nodes in `fixed` are held at datum, by defa
         return fmt::format("PressureSystem({} nodes, {} edges)", self.equation.node_count(),
                            self.equation.edge_count());
       });
-  using Field = std::pair<const char*, std::vector<double> PressureSystem::*>;
-  for (const Field& field :
-       {Field{"conductance", &PressureSystem::conductance},
-        Field{"source", &PressureSystem::source}, Field{"drive", &PressureSystem::drive},
-        Field{"storage", &PressureSystem::storage}, Field{"datum", &PressureSystem::datum}}) {
+  using Member = std::pair<const char*, LargeVector<double> PressureSystem::*>;
+  for (const Member& field :
+       {Member{"conductance", &PressureSystem::conductance},
+        Member{"source", &PressureSystem::source}, Member{"drive", &PressureSystem::drive},
+        Member{"storage", &PressureSystem::storage}, Member{"datum", &PressureSystem::datum}}) {
     system.def_prop_ro(field.first, [member = field.second](const System& self) {
       return view(self.equation.*member);
     });

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "convert.hpp"
-#include "solver/pressure_solver.hpp"
+#include "numerics/solver/pressure_solver.hpp"
 
 namespace porograph::python {
 

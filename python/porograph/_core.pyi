@@ -514,16 +514,22 @@ class RunOptions:
     def __init__(self) -> None: ...
 
     @property
-    def tol(self) -> float: ...
+    def tol(self) -> float | None: ...
 
     @tol.setter
-    def tol(self, arg: float, /) -> None: ...
+    def tol(self, arg: float | None, /) -> None: ...
 
     @property
     def step_scale(self) -> float: ...
 
     @step_scale.setter
     def step_scale(self, arg: float, /) -> None: ...
+
+    @property
+    def strict(self) -> bool: ...
+
+    @strict.setter
+    def strict(self, arg: bool, /) -> None: ...
 
     @property
     def proposal(self) -> str: ...
@@ -555,14 +561,55 @@ class RunOptions:
     @report.setter
     def report(self, arg: bool, /) -> None: ...
 
-class Forecast:
-    def __init__(self, case: str | os.PathLike | Reservoir, options: RunOptions, proposal: Callable[[Sample], object] | None, threads: int, progress: Callable[[str, float], None] | None) -> None: ...
+def read_state(path: str | os.PathLike) -> RunOptions: ...
 
-    def advance(self) -> None:
-        """Runs to the next report date."""
+class DeckOptions:
+    pass
+
+def deck_options(arrays: Mapping[str, numpy.typing.ArrayLike], includes: Mapping[str, str | os.PathLike], texts: Mapping[str, str]) -> DeckOptions: ...
+
+WELL_VALUES: list = ...
+
+class Forecast:
+    @overload
+    def __init__(self, case: str | os.PathLike | Reservoir, options: RunOptions, changes: DeckOptions, proposal: Callable[[Sample], object] | None, threads: int, progress: Callable[[str, float], None] | None) -> None: ...
+
+    @overload
+    def __init__(self, parent: Forecast) -> None: ...
+
+    def advance(self, days: float | None = None) -> None:
+        """
+        Runs to the next report date, or for that many days. The summary gets a row for each
+        report date on the way, and one for the end.
+        """
 
     def finish(self) -> None:
-        """Runs to the end."""
+        """Runs to the last report date."""
+
+    def control(self, well: str, *, rate: float | None = None, oil: float | None = None, water: float | None = None, liquid: float | None = None, reservoir: float | None = None, bhp: float | None = None, status: str | None = None, injector: bool | None = None) -> None:
+        """
+        Changes a well's limits, in the deck's units, or its status: open, stop or shut.
+
+        What is not given stays as it is, and math.inf lifts a rate limit. `rate` is that of the
+        water injected or the liquid produced. Each change holds until another call, or a keyword
+        of the deck, sets the same thing.
+        """
+
+    def add_well(self, name: str, cells: numpy.typing.ArrayLike, *, diameter: float | None = None, skin: float = 0.0, direction: str = 'z', group: str = 'FIELD', rate: float | None = None, oil: float | None = None, water: float | None = None, liquid: float | None = None, reservoir: float | None = None, bhp: float | None = None, status: str | None = None, injector: bool = False) -> None:
+        """
+        Drills a well through cells, given as rows of i, j and k counted from 0, from heel to
+        toe. It needs a rate or a bhp, as in `control`.
+        """
+
+    def save(self, path: str | os.PathLike) -> None:
+        """
+        Writes a state file, from which Run(case, state=path) goes on to the same bits.
+        """
+
+    def array(self, name: str) -> NDArray[numpy.float64]:
+        """
+        A cell array such as PERMX, TRANX or SWAT: for each active cell, in the deck's units.
+        """
 
     @property
     def finished(self) -> bool: ...
@@ -582,6 +629,10 @@ class Forecast:
     @property
     def ijk(self) -> NDArray[numpy.int32]:
         """The place of each active cell, counted from 0."""
+
+    def _wells(self) -> list[tuple[str, bool, str, list[float]]]: ...
+
+    def _summary_size(self) -> tuple[int, int]: ...
 
     def _vectors(self) -> list[tuple[str, str, NDArray[numpy.float64]]]: ...
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import io
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _core
 from ._common import Floats, Model, Path, Progress, Table, axes, configure, literal
@@ -30,6 +32,7 @@ class RunOptions(TypedDict, total=False):
 
     tol: float
     step_scale: float
+    strict: bool
     preconditioner: str
     model: Path
     report: bool
@@ -64,22 +67,49 @@ class Run(_core.Forecast):
     `proposal` is a name, as on the command line, or a callable that takes a Sample and returns a
     pressure, or a dict of "pressure" and "flux". Files are written only if there is an `output`
     folder, and only when the last date is reached.
+
+    `arrays` replace the deck's final cell arrays, with a value for each active cell in its units.
+    `includes` replace the files of those names by other files, or by text in an io.StringIO.
+    `state` is a file from `save` to go on from; options that are not given are then the saved ones.
     """
+
+    _summary: tuple[tuple[int, int], Summary] | None = None
 
     def __init__(
         self,
         case: Path | _core.Reservoir,
         output: Path | None = None,
         *,
+        arrays: Mapping[str, ArrayLike] | None = None,
+        includes: Mapping[str, Path | io.StringIO] | None = None,
+        state: Path | None = None,
         proposal: str | Model | None = None,
         threads: int = 0,
         progress: Progress = None,
         **options: Unpack[RunOptions],
     ) -> None:
         name, model = (None, proposal) if callable(proposal) else (proposal, None)
-        settings = configure(_core.RunOptions(), {**options, "output": output, "proposal": name})
-        super().__init__(case, settings, model, threads, progress)
-        self._summary: tuple[float, Summary] | None = None
+        settings = _core.RunOptions() if state is None else _core.read_state(state)
+        configure(settings, {**options, "output": output, "proposal": name})
+        given = (includes or {}).items()
+        changes = _core.deck_options(
+            dict(arrays or {}),
+            {key: file for key, file in given if not isinstance(file, io.StringIO)},
+            {key: file.getvalue() for key, file in given if isinstance(file, io.StringIO)},
+        )
+        super().__init__(case, settings, changes, model, threads, progress)
+
+    def fork(self) -> Self:
+        """A run with this one's past, which goes its own way from here. It writes no files."""
+        twin = type(self).__new__(type(self))
+        _core.Forecast.__init__(twin, self)
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.fork()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.fork()
 
     def __iter__(self) -> Iterator[Self]:
         while not self.finished:
@@ -91,10 +121,16 @@ class Run(_core.Forecast):
 
     @property
     def summary(self) -> Summary:
-        """The report dates so far."""
-        if self._summary is None or self._summary[0] != self.days:
-            self._summary = self.days, Summary(self._dates(), self._vectors())
+        """The dates so far."""
+        if self._summary is None or self._summary[0] != self._summary_size():
+            self._summary = self._summary_size(), Summary(self._dates(), self._vectors())
         return self._summary[1]
+
+    @property
+    def wells(self) -> Table:
+        """A row for each well: its rates in the last time step, and its limits for the next."""
+        rows = [(*well, *values) for *well, values in self._wells()]
+        return Table.from_rows(("name", "injector", "status", *_core.WELL_VALUES), rows)
 
     @property
     def steps(self) -> Table:
@@ -112,13 +148,26 @@ def run(
     case: Path | _core.Reservoir,
     output: Path | None = None,
     *,
+    arrays: Mapping[str, ArrayLike] | None = None,
+    includes: Mapping[str, Path | io.StringIO] | None = None,
+    state: Path | None = None,
     proposal: str | Model | None = None,
     threads: int = 0,
     progress: Progress = None,
     **options: Unpack[RunOptions],
 ) -> Run:
     """Runs a deck or a generated case to its end. The arguments are those of Run."""
-    forecast = Run(case, output, proposal=proposal, threads=threads, progress=progress, **options)
+    forecast = Run(
+        case,
+        output,
+        arrays=arrays,
+        includes=includes,
+        state=state,
+        proposal=proposal,
+        threads=threads,
+        progress=progress,
+        **options,
+    )
     forecast.finish()
     return forecast
 

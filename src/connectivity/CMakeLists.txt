@@ -1,1 +1,1 @@
-porograph_module(connectivity USES solver transport)
+porograph_module()

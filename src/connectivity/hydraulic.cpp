@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "solver/many_loads.hpp"
-#include "solver/pressure_solver.hpp"
+#include "numerics/solver/many_loads.hpp"
+#include "numerics/solver/pressure_solver.hpp"
 
 // With producers fixed at zero, the share is q_a' A^-1 g_b: q_a is a unit rate at injector a, and
 // g_b is each free node's conductance to producer b. A is symmetric, so it is enough to solve for

@@ -2,7 +2,7 @@
 
 #include "connectivity/wells.hpp"
 #include "core/monitor.hpp"
-#include "graph/pressure_system.hpp"
+#include "numerics/graph/pressure_system.hpp"
 
 namespace porograph::connectivity {
 

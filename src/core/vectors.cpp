@@ -26,13 +26,6 @@ double dot(std::span<const double> a, std::span<const double> b) {
   });
 }
 
-void copy(std::span<const double> from, std::vector<double>& to) {
-  to.resize(from.size());
-  parallel_ranges(from.size(), [&](std::size_t begin, std::size_t end) {
-    std::copy(&from[begin], from.data() + end, &to[begin]);
-  });
-}
-
 void combine(double a, std::span<const double> x, double b, std::span<double> y) {
   parallel_ranges(x.size(), [&](std::size_t begin, std::size_t end) {
     combine_kernel(a, x.data() + begin, b, y.data() + begin, end - begin);

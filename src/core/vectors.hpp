@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "core/parallel.hpp"
+
 namespace porograph {
 
 double dot(std::span<const double> a, std::span<const double> b);
@@ -12,8 +14,18 @@ inline double norm(std::span<const double> a) {
   return std::sqrt(dot(a, a));
 }
 
-/// The same as assignment, on every thread.
-void copy(std::span<const double> from, std::vector<double>& to);
+/// Assignment from any array to any vector, on every thread.
+template <class From, class To>
+void copy(const From& from, To& to) {
+  to.resize(from.size());
+  parallel_ranges(from.size(), [&](std::size_t begin, std::size_t end) {
+    std::copy(from.data() + begin, from.data() + end, to.data() + begin);
+  });
+}
+
+inline std::vector<double> to_vector(std::span<const double> values) {
+  return {values.begin(), values.end()};
+}
 
 /// y = a x + b y.
 void combine(double a, std::span<const double> x, double b, std::span<double> y);

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "case/case.hpp"
 #include "core/monitor.hpp"
-#include "results/grid_files.hpp"
-#include "results/requests.hpp"
+#include "model/case.hpp"
+#include "model/description.hpp"
+#include "model/requests.hpp"
 
 namespace porograph {
 
@@ -22,6 +22,10 @@ struct Finding {
 
   std::string text() const { return place + ": " + keyword + ": " + reason; }
 };
+
+/// A deck's final cell arrays by name, in its units: one value for each active cell, or one for
+/// all.
+using CellArrays = std::map<std::string, std::shared_ptr<const std::vector<double>>>;
 
 /// A case, with what its files say beyond the forecast.
 struct Deck {
@@ -39,6 +43,8 @@ struct Deck {
   std::vector<std::filesystem::path> files;  ///< The deck and all others read for it.
   GridDescription description;
   OutputRequests requests;
+  CellArrays arrays;                   ///< If they were asked for.
+  std::filesystem::path restart_file;  ///< That of RESTART, if any.
 
   bool single_phase() const { return !refusals.empty(); }
 };
@@ -49,10 +55,21 @@ enum class Unsupported { refuse, single_phase };
 /// Files to include in place of others, by the path as the deck writes it or by the file name.
 using Replacements = std::map<std::string, std::filesystem::path>;
 
+/// What to read in place of parts of a deck, which is not rewritten.
+struct DeckOptions {
+  Replacements includes{};
+  std::map<std::string, std::string> texts{};  ///< Of includes, named in the same way.
+  /// Final values of cell arrays, for each active cell, in the deck's units.
+  std::map<std::string, std::vector<double>> arrays{};
+  bool keep_arrays = false;
+};
+
 /// Reads an ECLIPSE deck and passes its warnings to `monitor`. Throws InputError for bad input.
 /// Several threads may read decks at once.
 Deck read_deck(const std::filesystem::path& path, Unsupported unsupported = Unsupported::refuse,
-               const Monitor& monitor = {}, const Replacements& replacements = {});
+               const Monitor& monitor = {}, const DeckOptions& options = {});
+/// That, or a function that reads other kinds of case too.
+using CaseReader = decltype(&read_deck);
 
 /// One message that lists every refusal.
 std::string refusal_message(std::span<const Finding> refusals);

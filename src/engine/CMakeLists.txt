@@ -1,1 +1,1 @@
-porograph_module(engine USES solver proposal transport)
+porograph_module()

@@ -3,227 +3,148 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 #include "core/error.hpp"
-#include "core/stopwatch.hpp"
-#include "engine/cell_history.hpp"
-#include "engine/pressure_stage.hpp"
-#include "engine/step_control.hpp"
-#include "engine/water_tracers.hpp"
-#include "proposal/classical.hpp"
+#include "physics/initial_state.hpp"
+#include "wells/operation.hpp"
 
 namespace porograph {
-namespace {
 
-constexpr int most_transports = 8;
-/// A step this short is kept even if a well still misses its target.
-constexpr double short_step = 0.1 * units::day;
-/// When little flows, balances are relative to this share of the pore volume.
-constexpr double least_throughput = 1e-4;
-
-SimulationOptions completed(SimulationOptions options) {
-  validate_tolerance(options.tolerance);
-  if (!(options.step_scale >= 1e-3 && options.step_scale <= 1.0)) {
-    throw InputError(fmt::format("the step scale is {}; expected 0.001 to 1", options.step_scale));
-  }
-  if (!options.proposer) options.proposer = std::make_shared<HistoryProposer>();
-  return options;
+Moment first_moment(const Case& model) {
+  Moment moment = model.restart ? *model.restart : Moment{initial_state(model), {}};
+  if (!model.restart) moment.steering.planned = moment.state.controls;
+  moment.align_with(model.schedule);
+  return moment;
 }
 
-/// What the cells gained beyond what the wells and aquifers report, relative to throughput.
-Phases balances(const State& state, double duration, Phases gain, double pore_volume) {
-  double throughput = 0.0;
-  for (const WellState& well : state.wells) {
-    const double uptime = well.efficiency * duration;
-    gain += uptime * (well.rate.produced - Phases{well.rate.injected, 0.0});
-    throughput += uptime * (well.rate.produced.total() + well.rate.injected);
-  }
-  for (const AquiferState& aquifer : state.aquifers) {
-    gain.water -= duration * aquifer.rate;
-    throughput += duration * std::abs(aquifer.rate);
-  }
-  return 1.0 / std::max(throughput, least_throughput * pore_volume) *
-         Phases{std::abs(gain.water), std::abs(gain.oil)};
+Simulation::Simulation(const std::shared_ptr<const Case>& model, SimulationOptions options)
+    : Simulation(model, first_moment(*model), {}, std::move(options)) {}
+
+Simulation::Simulation(std::shared_ptr<const Case> model, Moment moment,
+                       std::vector<StepRecord> steps, SimulationOptions options)
+    : model_(std::move(model)),
+      options_(std::move(options)),
+      control_(*model_, options_.settings),
+      moment_(std::move(moment)),
+      workspace_(*model_, options_.methods, options_.monitor),
+      steps_(std::move(steps)),
+      kept_steps_(steps_.size()) {
+  options_.settings.validate();
+  const std::vector<Period>& periods = model_->schedule.periods;
+  period_ = std::ranges::upper_bound(periods, state().time, {}, &Period::end) - periods.begin();
+  Steering& steering = moment_.steering;
+  steering.entered |= state().time != model_->schedule.time_after(period_);
+  if (steering.entered && !finished()) steering.follow(periods[period_].controls, {});
 }
 
-}  // namespace
+const Controls& Simulation::controls() {
+  Steering& steering = moment_.steering;
+  if (std::exchange(steering.entered, true) || finished()) return steering.controls;
+  const Period& period = model_->schedule.periods[period_];
+  steering.follow(period.controls, period.restated);
+  for (const Index well : period.reopened_wells) moment_.state.wells[well].closure = {};
+  return steering.controls;
+}
 
-class Simulation::Implementation {
- public:
-  Implementation(std::shared_ptr<const Case> given, SimulationOptions chosen)
-      : model(std::move(given)),
-        options(completed(std::move(chosen))),
-        wells(*model),
-        aquifers(*model),
-        pressure(*model, options, state, wells, aquifers),
-        transport(*wells.graph(), *model),
-        cells(*model, pressure.reservoir().fluids(), state),
-        control(options.step_scale * small_grid_scale(model->grid), cells.mean_pressure()) {
-    state.wells.resize(wells.all().size());
-    state.aquifers = aquifers.initial_states();
-    start_water_tracers(*model, state);
+void Simulation::steer(Index well, WellSettings settings, Closure::Cause lifted) {
+  const bool added = well == std::ssize(controls().wells);
+  Controls& steered = moment_.steering.controls;
+  if (added) steered.wells.emplace_back();
+  const bool recompleted = added || steered.wells[well].completions != settings.completions;
+  steered.wells[well] = std::move(settings);
+  if (recompleted) moment_.state.make_room(steered);
+  Closure& closure = moment_.state.wells[well].closure;
+  if (lifted == Closure::Cause::economic || lifted == closure.well) closure.well = {};
+  // A well that workovers have left no completion cannot open without them.
+  const auto closed = [&](const Completion& at) { return closure.completions.contains(at.number); };
+  if (lifted == Closure::Cause::economic &&
+      std::ranges::all_of(steered.wells[well].completions, closed)) {
+    closure.completions.clear();
   }
+}
 
-  void advance() {
-    const std::vector<Period>& periods = model->schedule.periods;
-    const Period& current = periods.at(period);
-    const double length = current.end - state.time;
-    wells.begin_period(current);
-    while (state.time < current.end) {
-      if (wells.changed()) control.restart(length);
-      const double remaining = current.end - state.time;
-      double duration =
-          std::min({length, current.longest_step, small_grid_step(*model)}) * options.step_scale;
-      do {
-        options.monitor.progress("simulating", state.time / periods.back().end);
-        duration = control.next(remaining, duration);
-      } while (!try_step(duration));
-      state.time = duration == remaining ? current.end : state.time + duration;
-      wells.supervise(state, options.monitor);
-    }
-    if (++period == periods.size()) options.monitor.progress("simulating", 1.0);
+void Simulation::advance(double time) {
+  const std::vector<Period>& periods = model_->schedule.periods;
+  const double report = finished() ? unlimited : periods[period_].end;
+  const double end = std::min(time, report);
+  if (end == unlimited) throw InputError("the run has reached its last report date");
+  const double length = end - state().time;
+  const double limit = finished() ? unlimited : periods[period_].longest_step;
+  const double horizon = finished() ? end : periods.back().end;
+  State& now = moment_.state;
+  if (now.last_step == unlimited) choose_preconditioner({.time_left = horizon - now.time}, now);
+
+  while (now.time < end) {
+    const bool restarted = operation_changes(controls(), now);
+    if (restarted) StepControl::restart(now.pace, length);
+    double duration = control_.longest(length, limit);
+    do {
+      options_.monitor.progress("simulating", now.time / horizon);
+      duration = control_.next(now.pace, end - now.time, duration);
+    } while (!try_step(duration, end, restarted));
   }
+  if (end != report) return;
+  moment_.steering.entered = false;
+  if (++period_ == periods.size()) options_.monitor.progress("simulating", 1.0);
+}
 
-  FlowStep probe(double duration) {
-    const std::vector<Period>& periods = model->schedule.periods;
-    if (periods.empty()) throw InputError("the case has no time steps; add DATES or TSTEP");
-    const Wells kept = wells;
-    wells.begin_period(periods[std::min(period, periods.size() - 1)]);
-    cells.look_ahead(0.0);
-    pressure.begin(duration, cells.midway(), cells.mean_pressure());
-    pressure.solve();
-    wells.describe(pressure.step().solution.pressure, state.wells);
-    wells = kept;
-    pressure.take_back();
-    pressure.records().resize(kept_records);
-    return pressure.step();
+bool Simulation::try_step(double duration, double end, bool restarted) {
+  State& now = moment_.state;
+  const StepReport report =
+      step(*model_, controls(), now, duration, next_, workspace_, options_.settings);
+  steps_.insert(steps_.end(), report.solves.begin(), report.solves.end());
+  timings_.assembly += report.timings.assembly;
+  timings_.pressure += report.timings.pressure;
+  timings_.transport += report.timings.transport;
+
+  if (!report.completed && !control_.shorten(now.pace, duration)) {
+    throw ConvergenceError(
+        fmt::format("transport does not converge on day {:g}, even in a step of {:g} s",
+                    now.time / units::day, duration));
   }
-
-  std::shared_ptr<const Case> model;
-  SimulationOptions options;
-  State state;
-  std::size_t period = 0;
-  bool stepped = false;
-
-  Wells wells;
-  Aquifers aquifers;
-  PressureStage pressure;
-  SaturationTransport transport;
-
- private:
-  bool move_fluid(bool new_pattern) {
-    const Stopwatch stopwatch;
-    const auto& [problem, solution, duration] = pressure.step();
-    const ReservoirEquations& reservoir = pressure.reservoir();
-    const bool converged = transport.advance(
-        {solution.flux, duration, reservoir.fluids(), wells.junctions(reservoir.fluids(), duration),
-         state.in_place, cells.at_end(), reservoir.buoyancy(), new_pattern},
-        aquifers.supplies(problem.system, solution.flux, duration));
-    pressure.timings().transport += stopwatch.seconds();
-    return converged;
-  }
-
-  /// Pressure and transport, again and again while producers miss their surface targets.
-  bool solve_step(double duration) {
-    cells.look_ahead(duration);
-    pressure.begin(duration, cells.midway(), cells.mean_pressure());
-    for (int pass = 1;; ++pass) {
-      pressure.solve();
-      if (!move_fluid(pass == 1 && wells.changed())) return false;
-      if (wells.meet_targets(transport, duration)) break;
-      if (pass == most_transports) return duration <= short_step;
-    }
-    wells.trim_to_targets(transport);
-    return true;
-  }
-
-  bool try_step(double duration) {
-    const Wells kept = wells;
-    if (solve_step(duration)) {
-      const CellSums sums = cells.propose(transport, pressure.reservoir().fluids(),
-                                          pressure.step().solution.pressure);
-      StepChange change{duration, sums.surprise / sums.pore_volume, sums.mean_pressure(), {}};
-      for (const Well& well : wells.all()) change.well_rates.push_back(well.flow * well.yield);
-      if (control.accept(change, wells.all())) {
-        keep_step(duration, sums);
-        return true;
-      }
-    } else if (!control.shorten(duration)) {
-      throw ConvergenceError(
-          fmt::format("transport does not converge on day {:g}, even in a step of {:g} s",
-                      state.time / units::day, duration));
-    }
-    wells = kept;
-    pressure.take_back();
+  if (!report.completed || !control_.accept(now, next_, report, restarted)) {
+    now.solver = next_.solver;
+    now.order = next_.order;
+    now.upwind_in_doubt = true;
+    next_.release_fields();
     return false;
   }
 
-  void keep_step(double duration, const CellSums& sums) {
-    const std::span<const double> reached = pressure.step().solution.pressure;
-    stepped = true;
-    wells.finish(transport, reached, duration, state.wells);
-    pressure.keep();
-    cells.keep(sums, pressure.reservoir().fluids(), reached, duration);
-    const Phases returned{aquifers.finish(duration, state), 0.0};
-    advance_water_tracers(wells, transport, cells.earlier_in_place(), duration, state);
-
-    const Phases balance = balances(state, duration, sums.gain + returned, sums.pore_volume);
-    for (StepRecord& record : std::span(pressure.records()).subspan(kept_records)) {
-      record.time = state.time + duration;
-      record.water_balance = balance.water;
-      record.oil_balance = balance.oil;
-    }
-    kept_records = pressure.records().size();
+  if (duration == end - now.time) next_.time = end;
+  RunProgress progress{.time_left = model_->schedule.periods.back().end - next_.time,
+                       .duration = duration};
+  progress.set_ups = now.solver.tree && now.solver.tree->fixed != next_.solver.tree->fixed ? 1 : 0;
+  for (; kept_steps_ < steps_.size(); ++kept_steps_) {
+    StepRecord& record = steps_[kept_steps_];
+    record.time = next_.time;
+    record.water_balance = report.balance.water;
+    record.oil_balance = report.balance.oil;
+    progress.cycles += record.iterations;
   }
+  choose_preconditioner(progress, next_);
 
-  CellHistory cells;
-  StepControl control;
-  std::size_t kept_records = 0;
-};
-
-Simulation::Simulation(std::shared_ptr<const Case> model, SimulationOptions options)
-    : implementation_(std::make_unique<Implementation>(std::move(model), std::move(options))) {}
-
-Simulation::~Simulation() = default;
-
-bool Simulation::finished() const {
-  return period() == model().schedule.periods.size();
-}
-void Simulation::advance() {
-  implementation_->advance();
-}
-std::size_t Simulation::period() const {
-  return implementation_->period;
-}
-const Case& Simulation::model() const {
-  return *implementation_->model;
-}
-const State& Simulation::state() const {
-  return implementation_->state;
-}
-std::span<const StepRecord> Simulation::steps() const {
-  return implementation_->pressure.records();
-}
-const Timings& Simulation::timings() const {
-  return implementation_->pressure.timings();
-}
-FlowStep Simulation::last_step() const {
-  return implementation_->pressure.step();
-}
-FlowStep Simulation::probe(double duration) {
-  return implementation_->probe(duration);
+  std::swap(now, next_);
+  if (options_.on_step) options_.on_step({next_, now, report, workspace_.last_step(now)});
+  next_.release_fields();
+  for (const std::string& news : report.news)
+    options_.monitor.warn(fmt::format("day {:g}: {}", now.time / units::day, news));
+  return true;
 }
 
-PressureSystem Simulation::take_system() && {
-  return implementation_->pressure.take_system();
+void Simulation::choose_preconditioner(RunProgress progress, State& state) const {
+  if (!options_.methods.choose) return;
+  progress.nodes = model_->grid.cell_count() + static_cast<Index>(state.wells.size());
+  progress.tolerance = options_.settings.tolerance;
+  const bool rival = state.preconditioner.rival;
+  options_.methods.choose(progress, state.preconditioner);
+  if (state.preconditioner.rival != rival) state.solver.hierarchy = nullptr;
 }
 
-std::vector<Phases> Simulation::face_rates() const {
-  std::vector<Phases> rates;
-  if (implementation_->stepped) rates = implementation_->transport.rates();
-  rates.resize(model().grid.faces.size());
-  return rates;
+Probe Simulation::probe(double duration) {
+  if (model_->schedule.periods.empty())
+    throw InputError("the case has no time steps; add DATES or TSTEP");
+  return porograph::probe(*model_, controls(), state(), duration, workspace_, options_.settings);
 }
 
 }  // namespace porograph

@@ -6,29 +6,20 @@
 
 namespace porograph {
 
-void start_water_tracers(const Case& model, State& state) {
-  for (const Tracer& tracer : model.tracers) {
-    state.tracer_concentration.emplace_back(tracer.initial_concentration)
-        .resize(state.pressure.size());
-  }
-  WellFlow none;
-  none.tracer_produced = none.tracer_injected = std::vector<double>(model.tracers.size());
-  for (WellState& well : state.wells) well.rate = well.total = none;
-}
-
-void advance_water_tracers(const Wells& wells, const SaturationTransport& transport,
-                           std::span<const Phases> before, double duration, State& state) {
-  std::vector<std::vector<double>>& concentration = state.tracer_concentration;
+void advance_water_tracers(const Graph& graph, const SaturationTransport& transport,
+                           const State& in, State& out) {
+  std::vector<std::vector<double>>& concentration = out.tracer_concentration;
+  concentration = in.tracer_concentration;
   if (concentration.empty()) return;
-  const Graph& graph = *wells.graph();
-  const std::size_t cell_count = before.size();
+  const std::size_t cell_count = in.in_place.size();
+  const double duration = out.last_step;
 
   // Whatever the edges do not account for came from outside: from a well or an aquifer.
   std::vector<double> flux(graph.edge_count()), source(graph.node_count());
   std::vector<double> old_water(cell_count), new_water(cell_count);
   for (std::size_t cell = 0; cell < cell_count; ++cell) {
-    old_water[cell] = std::max(before[cell].water, 0.0);
-    new_water[cell] = std::max(state.in_place[cell].water, 0.0);
+    old_water[cell] = std::max(in.in_place[cell].water, 0.0);
+    new_water[cell] = std::max(out.in_place[cell].water, 0.0);
     source[cell] = (new_water[cell] - old_water[cell]) / duration;
   }
   const std::vector<Phases> rates = transport.rates();
@@ -41,24 +32,22 @@ void advance_water_tracers(const Wells& wells, const SaturationTransport& transp
                                             std::vector<double>(graph.node_count()));
   for (std::size_t tracer = 0; tracer < concentration.size(); ++tracer) {
     concentration[tracer].resize(graph.node_count());
-    for (const Well& well : wells.all()) {
-      const std::vector<double>& given = well.settings->tracer_concentration;
-      if (well.settings->injector && tracer < given.size())
-        injected[tracer][well.node] = given[tracer];
+    for (std::size_t at = 0; at < out.wells.size(); ++at) {
+      const WellSettings& well = out.controls->wells[at];
+      if (well.injector && tracer < well.tracer_concentration.size())
+        injected[tracer][cell_count + at] = well.tracer_concentration[tracer];
     }
   }
   advance_tracers({graph.edges(), flux, old_water, new_water, source, duration}, injected,
                   concentration);
 
   for (std::size_t tracer = 0; tracer < concentration.size(); ++tracer) {
-    for (std::size_t at = 0; at < state.wells.size(); ++at) {
-      WellState& well = state.wells[at];
-      const double uptime = well.efficiency * duration;
-      well.rate.tracer_produced[tracer] =
-          well.rate.produced.water * concentration[tracer][cell_count + at];
-      well.rate.tracer_injected[tracer] = well.rate.injected * injected[tracer][cell_count + at];
-      well.total.tracer_produced[tracer] += uptime * well.rate.tracer_produced[tracer];
-      well.total.tracer_injected[tracer] += uptime * well.rate.tracer_injected[tracer];
+    for (std::size_t at = 0; at < out.wells.size(); ++at) {
+      WellFlow& rate = out.wells[at].rate;
+      rate.tracer_produced.resize(concentration.size());
+      rate.tracer_injected.resize(concentration.size());
+      rate.tracer_produced[tracer] = rate.produced.water * concentration[tracer][cell_count + at];
+      rate.tracer_injected[tracer] = rate.injected * injected[tracer][cell_count + at];
     }
     concentration[tracer].resize(cell_count);
   }

@@ -1,17 +1,13 @@
 #pragma once
 
-#include <span>
-
-#include "engine/wells.hpp"
+#include "model/state.hpp"
+#include "transport/saturation_transport.hpp"
 
 namespace porograph {
 
-/// Sets the tracers of an initial state, whose cells and wells are there.
-void start_water_tracers(const Case& model, State& state);
-
-/// Carries the case's tracers with the water that a step moved, and counts them at the wells.
-/// `state` is that at the end of the step; `before` is what was in place at its start.
-void advance_water_tracers(const Wells& wells, const SaturationTransport& transport,
-                           std::span<const Phases> before, double duration, State& state);
+/// Carries the tracers of `in` with the water that a step moved, and writes their rates at the
+/// wells. All else of `out` is at the end of the step.
+void advance_water_tracers(const Graph& graph, const SaturationTransport& transport,
+                           const State& in, State& out);
 
 }  // namespace porograph

@@ -1,5 +1,5 @@
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
-porograph_module(report USES case LIBRARIES nlohmann_json::nlohmann_json)
+porograph_module(LIBRARIES nlohmann_json::nlohmann_json)
 porograph_embed(porograph_report chart_library ${CHART_JS})
 porograph_embed(porograph_report page_style web/page.css)
 foreach(script IN ITEMS page charts maps)

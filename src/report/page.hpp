@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/index.hpp"
+#include "model/unit_system.hpp"
 
 // All text is plain text and is shown as it is. A number that is not finite is a gap.
 namespace porograph::report {
@@ -123,5 +124,9 @@ std::string readable(double number);
 std::string percent(double share);
 /// The day `seconds` after `start` as 2025-03-24, with the time of day unless that is midnight.
 std::string iso_date(std::chrono::sys_seconds start, double seconds);
+
+/// Such as "Rate (sm3/day)".
+std::string labelled(std::string_view quantity, const UnitSystem::Unit& unit,
+                     std::string_view per = {});
 
 }  // namespace porograph::report

@@ -37,4 +37,9 @@ std::string iso_date(std::chrono::sys_seconds start, double seconds) {
                      clock.seconds().count());
 }
 
+std::string labelled(std::string_view quantity, const UnitSystem::Unit& unit,
+                     std::string_view per) {
+  return fmt::format("{} ({}{})", quantity, unit.label, per);
+}
+
 }  // namespace porograph::report

@@ -1,1 +1,1 @@
-porograph_module(results USES case)
+porograph_module()

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "physics/properties.hpp"
+
 namespace porograph {
 namespace {
 
@@ -59,13 +61,13 @@ void add_fluids(Layout& layout, const Case& model) {
   for (const PvtRegion& region : model.pvt) {
     auto& rows = oil.emplace_back();
     const auto add_oil = [&](double pressure) {
-      const Liquid::Properties at = region.oil.at(pressure);
+      const LiquidProperties at = liquid_at(region.oil, pressure);
       rows.push_back({pressure / unit, at.shrinkage, at.conductivity * units::centipoise});
     };
-    for (const Liquid::Piece& piece : region.oil.pieces()) add_oil(piece.origin);
-    add_oil(region.oil.pieces().back().origin + 10.0 * units::bar);
+    for (const Liquid::Piece& piece : region.oil.pieces) add_oil(piece.origin);
+    add_oil(region.oil.pieces.back().origin + 10.0 * units::bar);
 
-    const auto& [origin, shrinkage, conductivity] = region.water.pieces().front();
+    const auto& [origin, shrinkage, conductivity] = region.water.pieces.front();
     water.push_back(
         {{origin / unit, shrinkage[0], unit * shrinkage[1] / shrinkage[0],
           conductivity[0] * units::centipoise, unit * conductivity[1] / conductivity[0]}});
@@ -106,9 +108,8 @@ void write_end_points(EclipseFile& file, const Case& model) {
   write("SWCR", [](const EndPointScaling& scaling, Index) { return scaling.water.cell[0]; });
   write("SWU", [](const EndPointScaling& scaling, Index) { return scaling.water.cell[2]; });
   write("SOWCR", [](const EndPointScaling& scaling, Index) { return 1.0 - scaling.oil.cell[2]; });
-  write("PCW", [&](const EndPointScaling& scaling, Index cell) {
-    const double largest = functions.table(cell).rows().front().value.capillary_pressure;
-    return scaling.capillary.factor * largest / model.units.pressure.size;
+  write("PCW", [&](const EndPointScaling&, Index cell) {
+    return functions.capillary_peak(cell) / model.units.pressure.size;
   });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "case/case.hpp"
+#include "model/case.hpp"
 #include "results/eclipse_file.hpp"
 
 namespace porograph {

@@ -1,7 +1,7 @@
 #include "results/grid_files.hpp"
 
 #include "core/parallel.hpp"
-#include "results/face_layout.hpp"
+#include "model/face_layout.hpp"
 #include "results/fluid_tables.hpp"
 #include "results/headers.hpp"
 
@@ -52,7 +52,7 @@ void write_properties(const std::filesystem::path& path, const Case& model,
   const Grid& grid = model.grid;
   const auto [nx, ny, nz] = grid.layout->size;
   EclipseFile file(path);
-  write_headers(file, model, 0);
+  write_headers(file, model, 0.0, 0);
   std::vector<float> volume(nx * ny * nz);
   std::vector<float> depth(grid.cell_count());
   for (Index cell = 0; cell < grid.cell_count(); ++cell) {

@@ -40,17 +40,12 @@ int control_code(WellControl control) {
   }
 }
 
-double transmissibility_unit(const UnitSystem& units) {
-  return units::centipoise * units.reservoir_volume.size / (units::day * units.pressure.size);
-}
-
-void write_headers(EclipseFile& file, const Case& model, std::size_t report, WellArraySizes sizes) {
-  const double time = report == 0 ? 0.0 : model.schedule.periods[report - 1].end;
+void write_headers(EclipseFile& file, const Case& model, double time, int step,
+                   WellArraySizes sizes) {
   const CalendarTime now(model, time);
   const auto [nx, ny, nz] = model.grid.layout->size;
   constexpr int oil_and_water = 3;
   constexpr int black_oil_format = 100;
-  const int step = static_cast<int>(report);
 
   std::vector<int> integers(411);
   for (const auto& [item, value] : {std::pair{1, 201702},

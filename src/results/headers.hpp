@@ -3,7 +3,7 @@
 #include <chrono>
 #include <vector>
 
-#include "engine/state.hpp"
+#include "model/case.hpp"
 #include "results/eclipse_file.hpp"
 
 namespace porograph {
@@ -27,11 +27,9 @@ struct WellArraySizes {
 int unit_code(const UnitSystem& units);
 /// As in WMCTL.
 int control_code(WellControl control);
-/// In m^3: a centipoise times the unit of reservoir volume, for each day and unit of pressure.
-double transmissibility_unit(const UnitSystem& units);
 
-/// INTEHEAD, LOGIHEAD and DOUBHEAD, after `report` periods.
-void write_headers(EclipseFile& file, const Case& model, std::size_t report,
+/// INTEHEAD, LOGIHEAD and DOUBHEAD, at that time and report step.
+void write_headers(EclipseFile& file, const Case& model, double time, int step,
                    WellArraySizes sizes = {});
 
 }  // namespace porograph

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <span>
 #include <vector>
@@ -8,16 +9,17 @@
 
 namespace porograph {
 
-/// Adds up a run's state over wells, groups and sets of cells. References to its entries last.
+/// Adds up a state over wells, groups and sets of cells. References to its entries last, and it
+/// follows only the entries that have been asked for.
 class Ledger {
  public:
-  explicit Ledger(const Case& model);
+  /// Keeps a view of `model`.
+  explicit Ledger(const Model& model) : model_(&model) {}
 
-  const Flows& well(Index well) const { return wells_[well]; }
-  const Flows& group(Index group) const { return groups_[group]; }
-  /// These start to follow what they return, so call them before `start`.
+  const Flows& well(Index well);
+  const Flows& group(Index group);
   const Flows& connection(Index well, Index cell) { return connections_[{well, cell}]; }
-  const Contents& cell(Index cell) { return cells_[cell]; }
+  const Contents& cell(Index cell);
   const Contents& field() const { return field_; }
 
   struct Region {
@@ -27,10 +29,7 @@ class Ledger {
   /// The regions of one numbering of the cells.
   const std::map<int, Region>& regions(const std::string& name, std::span<const int> numbers);
 
-  void start(const State& state);
-  /// Hears each time step: connections keep no totals of their own.
-  void step(const State& state, double duration);
-  void report(const State& state, const Operations& operations, double duration);
+  void count(const State& state);
 
  private:
   struct Numbering {
@@ -38,10 +37,14 @@ class Ledger {
     std::vector<Region*> of_cell;
   };
 
+  double initial_oil(Index cell) const;
+  void count_wells(const State& state);
+  void count_connections(const State& state);
   void count_cells(const State& state);
 
-  std::vector<Flows> wells_;
-  std::vector<Flows> groups_;
+  const Model* model_;
+  std::deque<Flows> wells_;
+  std::deque<Flows> groups_;
   std::map<std::pair<Index, Index>, Flows> connections_;
   std::map<Index, Contents> cells_;
   std::map<std::string, Numbering> numberings_;

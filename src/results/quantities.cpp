@@ -58,18 +58,6 @@ std::optional<Quantity<Flows>> tracer_quantity(std::string_view name, const Case
 
 }  // namespace
 
-void add_flow(WellFlow& sum, const WellFlow& part, double weight) {
-  sum.produced += weight * part.produced;
-  sum.injected += weight * part.injected;
-  sum.reservoir_produced += weight * part.reservoir_produced;
-  sum.reservoir_injected += weight * part.reservoir_injected;
-  for (const auto member : {&WellFlow::tracer_produced, &WellFlow::tracer_injected}) {
-    (sum.*member).resize(std::max((sum.*member).size(), (part.*member).size()));
-    for (std::size_t n = 0; n < (part.*member).size(); ++n)
-      (sum.*member)[n] += weight * (part.*member)[n];
-  }
-}
-
 SummaryUnits::SummaryUnits(const UnitSystem& units) {
   const bool field = unit_code(units) == 2;
   liquid = {field ? "STB" : "SM3", units.surface_volume.size};

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "engine/state.hpp"
+#include "model/case.hpp"
+#include "physics/properties.hpp"
 
 // What summary keywords mean, for whichever part of the field they are asked of.
 namespace porograph {
@@ -18,9 +19,6 @@ struct Flows {
   WellFlow observed_total;
 };
 
-/// sum += weight * part.
-void add_flow(WellFlow& sum, const WellFlow& part, double weight);
-
 /// What a set of cells holds, in SI.
 struct Contents {
   Phases in_place;
@@ -30,8 +28,8 @@ struct Contents {
   double pressure_by_oil = 0.0;
   double initial_oil = 0.0;
 
-  void add(const State& state, Index cell) {
-    const double volume = state.pore_volume[cell];
+  void add(const Model& model, const State& state, Index cell) {
+    const double volume = porograph::pore_volume(model, cell, state.pressure[cell]);
     const double water = volume * state.saturation[cell];
     in_place += state.in_place[cell];
     pore_volume += volume;

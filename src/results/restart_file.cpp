@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/restart_record.hpp"
+#include "physics/properties.hpp"
 #include "results/headers.hpp"
 
 namespace porograph {
@@ -26,7 +28,7 @@ class WellArrays {
 
   void add(Index well, const WellSettings& settings, const WellState& state) {
     const UnitSystem& units = model_.units;
-    words_[well * Sizes::well_words] = model_.schedule.well_names[well];
+    words_[well * Sizes::well_words] = settings.name;
     int* integers = &integers_[well * Sizes::well_integers];
     for (int n = 0; n < std::ssize(settings.completions); ++n) {
       const auto [i, j, k] = model_.grid.layout->ijk(settings.completions[n].cell);
@@ -118,11 +120,9 @@ CellField field_of(std::string name, std::span<const double> values, double unit
 RestartFile::RestartFile(const std::filesystem::path& folder, const Case& model)
     : model_(model), file_(folder / (model.name + ".UNRST")) {}
 
-void RestartFile::write(std::size_t report, std::span<const CellField> fields,
-                        std::span<const WellState> wells) {
+void RestartFile::write(std::size_t report, std::span<const CellField> fields, const State* state) {
   std::span<const WellSettings> settings;
-  if (report > 0 && !wells.empty())
-    settings = model_.schedule.periods[report - 1].operations->wells;
+  if (state != nullptr) settings = state->controls->wells;
   // Wells come in the order of drilling, so those yet to come are at the end.
   while (!settings.empty() && settings.back().completions.empty())
     settings = settings.first(settings.size() - 1);
@@ -131,12 +131,18 @@ void RestartFile::write(std::size_t report, std::span<const CellField> fields,
     sizes.connections = std::max(sizes.connections, static_cast<int>(well.completions.size()));
   }
 
-  file_.write("SEQNUM", std::array{static_cast<int>(report)});
-  write_headers(file_, model_, report, sizes);
+  const auto step = static_cast<int>(model_.schedule.first_report + report);
+  file_.write("SEQNUM", std::array{step});
+  write_headers(file_, model_, model_.schedule.time_after(report), step, sizes);
   if (sizes.wells > 0) {
     WellArrays arrays(model_, sizes);
-    for (Index well = 0; well < sizes.wells; ++well) arrays.add(well, settings[well], wells[well]);
+    for (Index well = 0; well < sizes.wells; ++well)
+      arrays.add(well, settings[well], state->wells[well]);
     arrays.write(file_);
+  }
+  if (state != nullptr) {
+    file_.write(RestartRecord::array_name, RestartRecord::encode(model_, *state));
+    file_.write(RestartRecord::change_name, state->saturation_change);
   }
   file_.write_marker("STARTSOL");
   for (const CellField& field : fields) file_.write(field.name, field.values);
@@ -151,6 +157,13 @@ std::vector<CellField> solution_fields(const Case& model, const State& state) {
     fields.push_back(
         field_of(model.tracers[tracer].name + "F", state.tracer_concentration[tracer], 1.0));
   }
+  const SaturationFunctions& functions = model.saturation_functions;
+  if (!functions.scaling.empty() && functions.has_capillary_pressure()) {
+    std::vector<double> peak(functions.scaling.size());
+    for (Index cell = 0; cell < std::ssize(peak); ++cell)
+      peak[cell] = functions.capillary_peak(cell);
+    fields.push_back(field_of("PPCW", peak, model.units.pressure.size));
+  }
   return fields;
 }
 
@@ -163,7 +176,8 @@ std::vector<CellField> flux_fields(const Case& model, const FaceLayout& layout, 
   for (const bool water : {false, true}) {
     for (Index cell = 0; cell < model.grid.cell_count() && reservoir; ++cell) {
       const PvtRegion& pvt = model.pvt_of(cell);
-      scale[cell] = 1.0 / ((water ? pvt.water : pvt.oil).at(state.pressure[cell]).shrinkage * unit);
+      scale[cell] =
+          1.0 / (liquid_at(water ? pvt.water : pvt.oil, state.pressure[cell]).shrinkage * unit);
     }
     const auto rate = [&, phase = water ? &Phases::water : &Phases::oil](std::size_t face) {
       const double surface = face_rates[face].*phase;

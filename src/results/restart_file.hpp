@@ -3,9 +3,10 @@
 #include <filesystem>
 #include <span>
 
-#include "engine/state.hpp"
+#include "model/case.hpp"
+#include "model/face_layout.hpp"
 #include "results/eclipse_file.hpp"
-#include "results/face_layout.hpp"
+#include "results/grid_files.hpp"
 
 namespace porograph {
 
@@ -14,9 +15,9 @@ class RestartFile {
  public:
   RestartFile(const std::filesystem::path& folder, const Case& model);
 
-  /// Adds the date at which `report` periods have run, with the wells if they are given.
-  void write(std::size_t report, std::span<const CellField> fields,
-             std::span<const WellState> wells = {});
+  /// Adds the date at which `report` periods have run, with the wells of a `state`, and all
+  /// else that a run needs to restart from it.
+  void write(std::size_t report, std::span<const CellField> fields, const State* state = nullptr);
   /// Throws if the file is not whole.
   void close() { file_.close(); }
 
@@ -25,7 +26,7 @@ class RestartFile {
   EclipseFile file_;
 };
 
-/// PRESSURE, SWAT and the tracers.
+/// PRESSURE, SWAT, the tracers and, if it is scaled, the largest capillary pressure PPCW.
 std::vector<CellField> solution_fields(const Case& model, const State& state);
 
 /// FLOWATI+ and its kin from the surface rates through the faces; with `reservoir`, FLRWATI+ and

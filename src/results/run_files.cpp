@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "core/csv.hpp"
 #include "core/version.hpp"
 #include "results/headers.hpp"
@@ -10,7 +13,7 @@ namespace porograph {
 namespace {
 
 void write_specification(const std::filesystem::path& path, const Case& model,
-                         std::span<const SummaryVector> vectors) {
+                         std::span<const SummaryVector> vectors, const std::string& earlier_run) {
   std::vector<std::string> keywords;
   std::vector<std::string> names;
   std::vector<std::string> units;
@@ -28,8 +31,13 @@ void write_specification(const std::filesystem::path& path, const Case& model,
   const CalendarTime start(model, 0.0);
   EclipseFile file(path);
   file.write("INTEHEAD", std::array{unit_code(model.units), 100});
-  file.write("RESTART", std::vector<std::string>(9));
-  file.write("DIMENS", std::array{static_cast<int>(vectors.size()), nx, ny, nz, 0, 0});
+  std::vector<std::string> root(9);  // In words of eight characters, if it fits.
+  for (std::size_t at = 0; at < earlier_run.size() && earlier_run.size() <= 8 * root.size();
+       at += 8)
+    root[at / 8] = earlier_run.substr(at, 8);
+  file.write("RESTART", root);
+  file.write("DIMENS", std::array{static_cast<int>(vectors.size()), nx, ny, nz, 0,
+                                  static_cast<int>(model.schedule.first_report)});
   file.write("KEYWORDS", keywords);
   file.write(long_names ? "NAMES" : "WGNAMES", names);
   file.write("NUMS", numbers);
@@ -42,14 +50,21 @@ void write_specification(const std::filesystem::path& path, const Case& model,
 }  // namespace
 
 void write_summary_files(const std::filesystem::path& folder, const Case& model,
-                         const Summary& summary) {
+                         const Summary& summary, const std::string& earlier_run) {
   const std::span<const SummaryVector> vectors = summary.vectors();
-  write_specification(folder / (model.name + ".SMSPEC"), model, vectors);
+  write_specification(folder / (model.name + ".SMSPEC"), model, vectors, earlier_run);
   EclipseFile file(folder / (model.name + ".UNSMRY"));
   std::vector<float> row(vectors.size());
-  for (int date = 0; date < std::ssize(vectors[0].values); ++date) {
+  const std::vector<Period>& periods = model.schedule.periods;
+  int step = -1;
+  for (int date = 0; date < std::ssize(summary.history().times); ++date) {
+    // A time between report dates belongs to the report step that it lies in.
+    const auto period =
+        std::ranges::lower_bound(periods, summary.history().times[date], {}, &Period::end);
+    const auto report =
+        static_cast<int>(model.schedule.first_report + (period - periods.begin())) + 1;
     for (std::size_t n = 0; n < row.size(); ++n) row[n] = vectors[n].values[date];
-    file.write("SEQHDR", std::array{date + 1});
+    if (std::exchange(step, report) != report) file.write("SEQHDR", std::array{report});
     file.write("MINISTEP", std::array{date});
     file.write("PARAMS", row);
   }

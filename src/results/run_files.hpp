@@ -4,13 +4,15 @@
 #include <span>
 #include <string>
 
+#include "engine/step.hpp"
 #include "results/summary.hpp"
 
 namespace porograph {
 
-/// NAME.SMSPEC and NAME.UNSMRY in `folder`.
+/// NAME.SMSPEC and NAME.UNSMRY in `folder`. `earlier_run` is the root name, from where they will
+/// lie, of the run that this one restarts.
 void write_summary_files(const std::filesystem::path& folder, const Case& model,
-                         const Summary& summary);
+                         const Summary& summary, const std::string& earlier_run);
 
 /// `summary.csv`: DATE and every vector, with a row for each report date.
 std::string summary_table(const Summary& summary);

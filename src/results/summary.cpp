@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
+#include <cmath>
 #include <iterator>
 #include <set>
 #include <sstream>
@@ -53,8 +54,8 @@ Reading in_unit(const SummaryUnits::Unit& unit, Value value) {
 }  // namespace
 
 struct Summary::Implementation {
-  explicit Implementation(std::shared_ptr<const Case> given)
-      : model(std::move(given)), units(model->units), ledger(*model) {}
+  Implementation(std::shared_ptr<const Case> given, std::shared_ptr<const SummaryPlan> asked)
+      : model(std::move(given)), plan(std::move(asked)), units(model->units), ledger(*model) {}
 
   /// False if there is nothing to read.
   bool add(const std::string& keyword, const MaybeReading& reading, const std::string& name = {},
@@ -62,8 +63,9 @@ struct Summary::Implementation {
     if (!reading) return false;
     std::string key = keyword + (name.empty() ? "" : ":" + name);
     if (number > 0) key += ":" + (place.empty() ? std::to_string(number) : place);
-    if (!positions.emplace(key, vectors.size()).second) return true;
-    vectors.push_back({key, keyword, name, number, reading->unit, {}});
+    if (!positions.emplace(key, readers.size()).second) return true;
+    history.vectors.push_back(
+        {key, keyword, name, number, reading->unit, std::vector<double>(history.times.size())});
     readers.push_back(reading->value);
     return true;
   }
@@ -114,10 +116,10 @@ struct Summary::Implementation {
     return in_unit({}, [this, group, injectors = name == "MWIN"] {
       int flowing = 0;
       for (std::size_t well = 0; well < state->wells.size(); ++well) {
-        const WellSettings& settings = operations->wells[well];
+        const WellSettings& settings = state->controls->wells[well];
         if (state->wells[well].status != WellStatus::open || settings.injector != injectors)
           continue;
-        for (Index at = settings.group; at != no_index; at = operations->groups[at].parent)
+        for (Index at = settings.group; at != no_index; at = state->controls->groups[at].parent)
           flowing += at == group ? 1 : 0;
       }
       return static_cast<double>(flowing);
@@ -129,16 +131,16 @@ struct Summary::Implementation {
       return in_unit(units.pressure, [this, well] { return state->wells[well].pressure; });
     if (name == "BHPH")
       return in_unit(units.pressure,
-                     [this, well] { return operations->wells[well].observed_pressure; });
+                     [this, well] { return state->controls->wells[well].observed_pressure; });
     if (name == "EFF")
-      return in_unit({}, [this, well] { return operations->wells[well].efficiency; });
+      return in_unit({}, [this, well] { return state->controls->wells[well].efficiency; });
     if (name == "MCTL")
       return in_unit({}, [this, well] { return control_code(state->wells[well].control); });
     if (name == "STAT") {
       return in_unit({}, [this, well] {
         const WellStatus status = state->wells[well].status;
         if (status != WellStatus::open) return status == WellStatus::shut ? 3 : 4;
-        return operations->wells[well].injector ? 2 : 1;
+        return state->controls->wells[well].injector ? 2 : 1;
       });
     }
     return reading_of(flow_quantity(name, *model), ledger.well(well));
@@ -146,7 +148,12 @@ struct Summary::Implementation {
 
   bool request_named(const SummaryRequest& asked) {
     const bool wells = asked.keyword[0] == 'W';
-    const auto& names = wells ? model->schedule.well_names : model->schedule.group_names;
+    std::vector<std::string> names;
+    if (wells) {
+      for (const WellSettings& well : state->controls->wells) names.push_back(well.name);
+    } else {
+      for (const GroupSettings& group : state->controls->groups) names.push_back(group.name);
+    }
     const std::string name = asked.keyword.substr(1);
     for (const std::string& pattern :
          asked.names.empty() ? std::vector<std::string>{"*"} : asked.names) {
@@ -162,6 +169,11 @@ struct Summary::Implementation {
     return true;
   }
 
+  /// Of a region or a cell. A restart file does not tell what oil these began with.
+  std::optional<Quantity<Contents>> part_quantity(const std::string& name) const {
+    return name == "OE" && model->restart ? std::nullopt : content_quantity(name, *model);
+  }
+
   /// RPR is for FIPNUM, and RPR__ABC for FIPABC.
   bool request_regions(const SummaryRequest& asked, std::span<const RegionField> fields) {
     const std::string& keyword = asked.keyword;
@@ -169,7 +181,7 @@ struct Summary::Implementation {
     const std::string numbering = "FIP" + (keyword.size() > 5 ? keyword.substr(5) : "NUM");
     const auto field = std::ranges::find_if(
         fields, [&](const RegionField& f) { return f.name.starts_with(numbering); });
-    const auto held = content_quantity(name, *model);
+    const auto held = part_quantity(name);
     const auto moved = name.size() == 3 ? flow_quantity(name, *model) : std::nullopt;
     if (field == fields.end() || (!held && !moved)) return false;
     const auto& regions = ledger.regions(field->name, field->numbers);
@@ -187,7 +199,7 @@ struct Summary::Implementation {
 
   MaybeReading block_reading(const std::string& name, Index cell) {
     const auto curves = [this, cell] {
-      return model->saturation_functions.at(cell, state->saturation[cell]).value;
+      return curves_at(model->saturation_functions, cell, state->saturation[cell]).value;
     };
     if (name == "WKR" || name == "KRW")
       return in_unit({}, [curves] { return curves().permeability.water; });
@@ -195,7 +207,7 @@ struct Summary::Implementation {
       return in_unit({}, [curves] { return curves().permeability.oil; });
     if (name == "WPC")
       return in_unit(units.pressure, [curves] { return curves().capillary_pressure; });
-    return reading_of(content_quantity(name, *model), ledger.cell(cell));
+    return reading_of(part_quantity(name), ledger.cell(cell));
   }
 
   MaybeReading connection_reading(const std::string& name, Index well, Index cell) {
@@ -216,40 +228,21 @@ struct Summary::Implementation {
   }
 
   Index cell_at(const std::array<int, 3>& ijk) const {
-    const CartesianLayout& layout = *model->grid.layout;
-    Index at = 0;
-    for (int axis = 2; axis >= 0; --axis) {
-      if (ijk[axis] < 1 || ijk[axis] > layout.size[axis]) return no_index;
-      at = at * layout.size[axis] + ijk[axis] - 1;
-    }
-    const auto found = std::ranges::lower_bound(layout.box_index, at);
-    return found != layout.box_index.end() && *found == at
-               ? static_cast<Index>(found - layout.box_index.begin())
-               : no_index;
-  }
-
-  std::set<Index> completed_cells(Index well) const {
-    std::set<Index> cells;
-    const Operations* last = nullptr;
-    for (const Period& period : model->schedule.periods) {
-      if (std::exchange(last, period.operations.get()) == period.operations.get()) continue;
-      for (const Completion& completion : last->wells[well].completions)
-        cells.insert(completion.cell);
-    }
-    return cells;
+    return model->grid.layout->cell_at({ijk[0] - 1, ijk[1] - 1, ijk[2] - 1});
   }
 
   /// Whether any was added.
   bool request_connections(const std::string& keyword, const std::string& pattern,
                            const std::array<int, 3>& ijk) {
     bool found = false;
-    const std::vector<std::string>& wells = model->schedule.well_names;
+    const std::vector<WellSettings>& wells = state->controls->wells;
     for (Index well = 0; well < std::ssize(wells); ++well) {
-      if (!matches(pattern, wells[well])) continue;
-      for (const Index cell : completed_cells(well)) {
+      if (!matches(pattern, wells[well].name)) continue;
+      for (const Connection& connection : state->wells[well].connections) {
+        const Index cell = connection.cell;
         if (ijk[0] != 0 && cell != cell_at(ijk)) continue;
-        found |=
-            add_at(keyword, connection_reading(keyword.substr(1), well, cell), wells[well], cell);
+        found |= add_at(keyword, connection_reading(keyword.substr(1), well, cell),
+                        wells[well].name, cell);
       }
     }
     return found;
@@ -294,58 +287,74 @@ struct Summary::Implementation {
   }
 
   std::shared_ptr<const Case> model;
+  std::shared_ptr<const SummaryPlan> plan;
   SummaryUnits units;
   Ledger ledger;
-  std::vector<SummaryVector> vectors;
+  SummaryHistory history;
   std::vector<std::function<double()>> readers;
   std::unordered_map<std::string, std::size_t> positions;
   std::vector<std::string> missing;
   std::set<std::string> missed;
-  std::vector<double> times;
-  const State* state = nullptr;  ///< While a date is being recorded.
-  const Operations* operations = nullptr;
+  const State* state = nullptr;  ///< While vectors are added or a date is recorded.
 };
 
-Summary::Summary(std::shared_ptr<const Case> model, std::span<const SummaryRequest> requests,
-                 std::span<const RegionField> regions)
-    : implementation_(std::make_unique<Implementation>(std::move(model))) {
+SummaryPlan::SummaryPlan(std::vector<SummaryRequest> asked, std::span<const RegionField> numberings)
+    : requests(std::move(asked)) {
+  if (std::ranges::none_of(requests, [](const auto& request) { return request.keyword[0] == 'R'; }))
+    return;
+  std::ranges::copy_if(numberings, std::back_inserter(regions),
+                       [](const RegionField& field) { return field.name.starts_with("FIP"); });
+}
+
+Summary::Summary(std::shared_ptr<const Case> model, std::shared_ptr<const SummaryPlan> plan,
+                 const State& state, const SummaryHistory& earlier)
+    : implementation_(std::make_unique<Implementation>(std::move(model), std::move(plan))) {
   Implementation& self = *implementation_;
   self.add("TIME", in_unit({"DAYS", units::day}, [&self] { return self.state->time; }));
   self.add("YEARS", in_unit({"YEARS", 365.25 * units::day}, [&self] { return self.state->time; }));
-  self.request_words(words(always_written));
-  for (const SummaryRequest& request : requests) self.request(request, regions);
+  add_wells(state);
+  self.history.times = earlier.times;
+  for (const SummaryVector& vector : earlier.vectors) {
+    const auto found = self.positions.find(vector.key);
+    if (found != self.positions.end()) self.history.vectors[found->second].values = vector.values;
+  }
+  for (SummaryVector& vector : self.history.vectors)
+    vector.values.resize(earlier.times.size(), NAN);
 }
 
 Summary::Summary(Summary&&) noexcept = default;
 Summary& Summary::operator=(Summary&&) noexcept = default;
 Summary::~Summary() = default;
 
-void Summary::start(const State& state) {
-  implementation_->ledger.start(state);
-}
-
-void Summary::step(const State& state, double duration) {
-  implementation_->ledger.step(state, duration);
+void Summary::add_wells(const State& state) {
+  Implementation& self = *implementation_;
+  self.state = &state;
+  self.request_words(words(always_written));
+  for (const SummaryRequest& request : self.plan->requests)
+    self.request(request, self.plan->regions);
 }
 
 void Summary::record(const State& state) {
   Implementation& self = *implementation_;
   self.state = &state;
-  self.operations = self.model->schedule.periods.at(self.times.size()).operations.get();
-  self.ledger.report(state, *self.operations,
-                     state.time - (self.times.empty() ? 0.0 : self.times.back()));
-  self.times.push_back(state.time);
-  for (std::size_t n = 0; n < self.vectors.size(); ++n)
-    self.vectors[n].values.push_back(self.readers[n]());
+  self.ledger.count(state);
+  self.history.times.push_back(state.time);
+  for (std::size_t n = 0; n < self.readers.size(); ++n)
+    self.history.vectors[n].values.push_back(self.readers[n]());
 }
 
-std::span<const SummaryVector> Summary::vectors() const {
-  return implementation_->vectors;
+const SummaryHistory& Summary::history() const {
+  return implementation_->history;
+}
+
+const std::shared_ptr<const SummaryPlan>& Summary::plan() const {
+  return implementation_->plan;
 }
 
 const SummaryVector& Summary::operator[](std::string_view key) const {
   const auto found = implementation_->positions.find(std::string(key));
-  if (found != implementation_->positions.end()) return implementation_->vectors[found->second];
+  if (found != implementation_->positions.end())
+    return implementation_->history.vectors[found->second];
   throw InputError(
       fmt::format("there is no summary vector {}; ask for it in the SUMMARY section", key));
 }
@@ -353,7 +362,7 @@ const SummaryVector& Summary::operator[](std::string_view key) const {
 std::vector<std::string> Summary::dates() const {
   std::vector<std::string> dates;
   bool whole_days = true;
-  for (const double time : implementation_->times) {
+  for (const double time : implementation_->history.times) {
     const CalendarTime t(*implementation_->model, time);
     dates.push_back(fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}", t.year, t.month, t.day,
                                 t.hour, t.minute, t.microsecond / 1000000));

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/state.hpp"
-#include "results/grid_files.hpp"
-#include "results/requests.hpp"
+#include "model/case.hpp"
+#include "model/description.hpp"
+#include "model/requests.hpp"
 
 namespace porograph {
 
@@ -22,24 +22,40 @@ struct SummaryVector {
   std::vector<double> values;
 };
 
+/// The dates so far, in seconds since the start, and each vector's values at them.
+struct SummaryHistory {
+  std::vector<double> times;
+  std::vector<SummaryVector> vectors;
+};
+
+/// What a deck asks of a summary.
+struct SummaryPlan {
+  SummaryPlan(std::vector<SummaryRequest> asked, std::span<const RegionField> numberings);
+
+  std::vector<SummaryRequest> requests;
+  std::vector<RegionField> regions;  ///< Those that the requests may need.
+};
+
 /// The summary vectors of a run: TIME, the main ones of the field and the wells, and those that the
 /// deck asks for.
 class Summary {
  public:
-  Summary(std::shared_ptr<const Case> model, std::span<const SummaryRequest> requests = {},
-          std::span<const RegionField> regions = {});
+  /// For the wells of `state`, after the dates of `earlier`. A vector that it lacks is NaN at
+  /// those.
+  Summary(std::shared_ptr<const Case> model, std::shared_ptr<const SummaryPlan> plan,
+          const State& state, const SummaryHistory& earlier = {});
   Summary(Summary&&) noexcept;
   Summary& operator=(Summary&&) noexcept;
   ~Summary();
 
-  /// Takes the state at the start, which oil recovery is measured from.
-  void start(const State& state);
-  /// Hears each time step, for the totals of regions and connections.
-  void step(const State& state, double duration);
-  /// Adds the state at the next report date.
+  /// Adds the vectors of wells that are new in `state`, which were zero until now.
+  void add_wells(const State& state);
+  /// Adds a date.
   void record(const State& state);
 
-  std::span<const SummaryVector> vectors() const;
+  const SummaryHistory& history() const;
+  const std::shared_ptr<const SummaryPlan>& plan() const;
+  std::span<const SummaryVector> vectors() const { return history().vectors; }
   /// Throws InputError if there is no such vector.
   const SummaryVector& operator[](std::string_view key) const;
   /// The report dates so far, in ISO 8601, with the time of day if any has one.

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <system_error>
 
-#include "results/cell_corners.hpp"
+#include "model/cell_corners.hpp"
 
 namespace porograph {
 namespace {

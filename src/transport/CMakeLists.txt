@@ -1,1 +1,1 @@
-porograph_module(transport USES case certificate LIBRARIES Eigen3::Eigen)
+porograph_module(LIBRARIES Eigen3::Eigen)

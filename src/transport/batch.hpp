@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cmath>
 #include <cstring>
 #include <span>
 
-#include "transport/face_flux.hpp"
+#include "physics/fluxes.hpp"
 #include "transport/sweep.hpp"
 
 // One node's balance. Let A be the reservoir volumes of water and oil that it starts with and
@@ -17,15 +16,8 @@
 // volume travels on. Shares are found in single precision; the amounts are added up in double.
 namespace porograph::batch {
 
-/// A node is solved again when its neighbours have changed this share of its volume.
-/// Capillary pressure magnifies an error in saturation.
-template <bool capillary>
-inline constexpr float settled_share = capillary ? 5e-4F : 2e-3F;
 /// This share of what passes through counts as volume, so that a tiny cell settles too.
 inline constexpr float throughput_share = 1e-2F;
-/// Newton's last step is taken on the tangent if it is no longer than this.
-inline constexpr float first_sweep_step = 1e-2F;
-inline constexpr float later_sweep_step = 1e-3F;
 inline constexpr float least_step = 1e-6F;
 inline constexpr int most_iterations = 40;
 
@@ -50,7 +42,7 @@ struct alignas(sizeof(Lanes)) Row {
   Lanes permeance;  ///< Transmissibility times duration.
   PhaseLanes neighbour_mobility;
   PhaseLanes neighbour_carried;
-  FaceFlux flux;
+  SplitFlux<Lanes> flux;
   Lanes slope;  ///< Of its water, by the node's saturation.
 };
 
@@ -67,8 +59,10 @@ class Batch {
 #pragma GCC unroll 8
     for (int lane = 0; lane < lane_count; ++lane) {
       const Index place = places[lane];
-      held_[lane] = load<Pair>(&nodes[place].held);
       indices_[lane] = sweep.order.node[place];
+      // A later visit decides all of its faces afresh, and so starts afresh: amounts that have come
+      // and gone leave no rounding behind, however large they were.
+      held_[lane] = load<Pair>(first_sweep ? &nodes[place].held : &sweep.start(indices_[lane]));
       first_link[lane] = visits[place].first_link;
       end_link[lane] = visits[place + 1].first_link;
       first_earlier[lane] = visits[place].first_earlier;
@@ -107,6 +101,8 @@ class Batch {
   /// Newton's method inside a bracket, until every lane is near enough for its tangent.
   void solve() {
     const PhaseLanes expansion = PhaseLanes{all_lanes(1.0F), all_lanes(1.0F)} / shrinkage_;
+    const Settings& settings = sweep_.settings;
+    const float near_enough = first_sweep ? settings.first_sweep_step : settings.later_sweep_step;
     Lanes low{};
     Lanes high = all_lanes(1.0F);
     for (int iteration = 0;; ++iteration) {
@@ -118,9 +114,7 @@ class Batch {
       step = high - low < least_step ? Lanes{} : step;
       const Lanes change = step * fraction_slope_;
       const Mask off_tangent = (fraction_.water + change < 0.0F) | (fraction_.oil - change < 0.0F);
-      const Mask far =
-          abs(step) > (off_tangent ? all_lanes(least_step)
-                                   : all_lanes(first_sweep ? first_sweep_step : later_sweep_step));
+      const Mask far = abs(step) > (off_tangent ? all_lanes(least_step) : all_lanes(near_enough));
       if (!any(far) || iteration == most_iterations) return commit(far ? Lanes{} : step);
 
       const Lanes next = saturation_ + step;
@@ -148,11 +142,7 @@ class Batch {
     row.link = link;
     row.sign = all_lanes(sign);
     row.volume = volume;
-    if (!first_sweep) {
-      row.moved = row.sign * PhaseLanes{fields[2], fields[3]};
-      scatter_fields({row.moved.water, row.moved.oil},
-                     [&](int lane, Quad amount) { held_[lane] += low_pair(amount); });
-    }
+    if (!first_sweep) row.moved = row.sign * PhaseLanes{fields[2], fields[3]};
     if (!exchange) {
       outflow_ += volume;
       return;
@@ -191,7 +181,7 @@ class Batch {
       Lanes pull = row.pull;
       if (capillary)
         pull -= row.permeance * (point_.capillary_pressure - guessed_capillary_pressure_);
-      const FaceFlux flux = face_flux(row.volume, pull, mobility, row.neighbour_mobility);
+      const SplitFlux<Lanes> flux = split_flux(row.volume, pull, mobility, row.neighbour_mobility);
       Lanes water_slope = flux.from_a.choose(flux.water_by_mobility * mobility_slope).total();
       if (capillary) water_slope -= flux.water_by_pull * row.permeance * point_.capillary_slope;
       const PhaseLanes flux_slope{water_slope, -water_slope};
@@ -234,13 +224,15 @@ class Batch {
     for (const Row& row : exchanges()) {
       const PhaseLanes out = positive_part(row.flux.value);
       send(row, out * share + (row.flux.value - out) * row.neighbour_carried);
-      if (first_sweep || !sweep_.exposure.values().empty()) expose(row);
+      if (first_sweep || !sweep_.exposure.empty()) expose(row);
     }
 
     const PhaseLanes mobility =
         positive_part(point_.permeability + step * point_.permeability_slope) * fluidity_;
     const Lanes capillary_pressure = point_.capillary_pressure + step * point_.capillary_slope;
-    const Lanes slack = settled_share<capillary> * (volume_ + throughput_share * sent.total());
+    const float settled_share =
+        capillary ? sweep_.settings.capillary_settled_share : sweep_.settings.settled_share;
+    const Lanes slack = settled_share * (volume_ + throughput_share * sent.total());
     if (first_sweep) check_guesses(mobility, capillary_pressure, received, slack);
     const auto near = [](Lanes value, Lanes nominal) {
       return min(max(value, 0.5F * nominal), 2.0F * nominal);
@@ -275,8 +267,6 @@ class Batch {
       held_[lane] -= Pair{now.water, now.oil};
       other.held += change;
       const double size = std::abs(change.water) + std::abs(change.oil);
-      if (size > sweep_.cell_count * (volume_[lane] + other.volume + std::abs(now.total())))
-        std::atomic_ref(sweep_.overshot).store(true, std::memory_order_relaxed);
       other.slack -= static_cast<float>(0.5 * size);
       const bool overdrawn = std::min(other.held.water, other.held.oil) < -overdraft * other.slack;
       if ((other.slack < 0.0F || overdrawn) &&

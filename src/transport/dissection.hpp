@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "case/case.hpp"
-#include "graph/graph.hpp"
+#include "model/grid.hpp"
+#include "numerics/graph/graph.hpp"
 
 namespace porograph {
 

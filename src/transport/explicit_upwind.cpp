@@ -9,6 +9,8 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "core/vectors.hpp"
+#include "physics/properties.hpp"
 
 namespace porograph {
 namespace {
@@ -29,7 +31,7 @@ std::vector<double> withdrawals(const PressureSystem& system, std::span<const do
 }
 
 std::vector<double> injections(const PressureSystem& system) {
-  std::vector<double> rates = system.source;
+  std::vector<double> rates = to_vector(system.source);
   for (double& rate : rates) rate = std::max(rate, 0.0);
   for (const Index node : system.fixed) rates[node] = 0.0;
   return rates;
@@ -69,7 +71,7 @@ ExplicitUpwind::ExplicitUpwind(const SaturationTable& table, Phases viscosity,
 }
 
 double ExplicitUpwind::fractional_flow(double saturation) const {
-  const Phases permeability = table_->at(saturation).value.permeability;
+  const Phases permeability = curves_at(*table_, saturation).value.permeability;
   const double water = permeability.water * viscosity_.oil;
   return water / (water + permeability.oil * viscosity_.water);
 }

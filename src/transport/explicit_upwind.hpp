@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "case/saturation_functions.hpp"
-#include "certificate/certificate.hpp"
-#include "graph/pressure_system.hpp"
+#include "model/saturation_functions.hpp"
+#include "numerics/certificate/certificate.hpp"
+#include "numerics/graph/pressure_system.hpp"
 
 namespace porograph {
 

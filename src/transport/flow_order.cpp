@@ -13,7 +13,7 @@ FlowOrder::FlowOrder(Index node_count, std::span<const Edge> edges, std::span<co
   renumber();
 }
 
-std::vector<Index> FlowOrder::places(Index node_count, std::span<const Edge> edges,
+LargeVector<Index> FlowOrder::places(Index node_count, std::span<const Edge> edges,
                                      std::span<const double> flux) {
   FlowOrder order;
   order.sort(node_count, edges, flux, 1.0);
@@ -57,7 +57,7 @@ void FlowOrder::find_blocks() {
     Index next;
     Index entry;
   };
-  std::vector<Index>& lowest = place_;  // The earliest open entry that a node is known to reach.
+  LargeVector<Index>& lowest = place_;  // The earliest open entry that a node is known to reach.
   std::vector<Visit> path;
   std::vector<Index> open;
   Index entries = 0;
@@ -143,8 +143,8 @@ void FlowOrder::order_within(Cycle cycle) {
 }
 
 void FlowOrder::renumber() {
-  std::vector<Index> first;
-  std::vector<Inflow> sorted;
+  LargeVector<Index> first;
+  LargeVector<Inflow> sorted;
   first.reserve(first_.size());
   sorted.reserve(inflows_.size());
   outflow_.resize(node_.size());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/index.hpp"
+#include "core/memory.hpp"
 
 namespace porograph {
 
@@ -27,7 +28,7 @@ class FlowOrder {
             Direction direction = Direction::with_flux);
 
   /// Only each node's place, which costs less.
-  static std::vector<Index> places(Index node_count, std::span<const Edge> edges,
+  static LargeVector<Index> places(Index node_count, std::span<const Edge> edges,
                                    std::span<const double> flux);
 
   Index size() const { return static_cast<Index>(node_.size()); }
@@ -52,11 +53,11 @@ class FlowOrder {
   void order_within(Cycle cycle);
   void renumber();
 
-  std::vector<Index> node_;
-  std::vector<Index> place_;
-  std::vector<Index> first_;
-  std::vector<Inflow> inflows_;
-  std::vector<double> outflow_;
+  LargeVector<Index> node_;
+  LargeVector<Index> place_;
+  LargeVector<Index> first_;
+  LargeVector<Inflow> inflows_;
+  LargeVector<double> outflow_;
   std::vector<Cycle> cycles_;
 };
 

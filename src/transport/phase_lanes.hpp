@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "case/saturation_functions.hpp"
 #include "core/lanes.hpp"
+#include "physics/fluxes.hpp"
 
 namespace porograph {
 
@@ -34,42 +34,11 @@ inline Quad mobility_fields(Quad fluid, Quad point) {
 }
 
 /// Phases for eight cells or faces at once.
-struct PhaseLanes {
-  Lanes water{};
-  Lanes oil{};
-
-  Lanes total() const { return water + oil; }
-  PhaseLanes& operator+=(const PhaseLanes& other) { return *this = *this + other; }
-  friend PhaseLanes operator+(const PhaseLanes& a, const PhaseLanes& b) {
-    return {a.water + b.water, a.oil + b.oil};
-  }
-  friend PhaseLanes operator-(const PhaseLanes& a, const PhaseLanes& b) {
-    return {a.water - b.water, a.oil - b.oil};
-  }
-  friend PhaseLanes operator*(const PhaseLanes& a, const PhaseLanes& b) {
-    return {a.water * b.water, a.oil * b.oil};
-  }
-  friend PhaseLanes operator/(const PhaseLanes& a, const PhaseLanes& b) {
-    return {a.water / b.water, a.oil / b.oil};
-  }
-  friend PhaseLanes operator*(Lanes factor, const PhaseLanes& a) {
-    return {factor * a.water, factor * a.oil};
-  }
-};
+using PhaseLanes = PhasesOf<Lanes>;
 
 inline PhaseLanes positive_part(const PhaseLanes& a) {
   return {positive_part(a.water), positive_part(a.oil)};
 }
-
-/// Which of two values each phase takes.
-struct PhaseMask {
-  Mask water;
-  Mask oil;
-
-  PhaseLanes choose(const PhaseLanes& yes, const PhaseLanes& no = {}) const {
-    return {water ? yes.water : no.water, oil ? yes.oil : no.oil};
-  }
-};
 
 struct SaturationLanes {
   PhaseLanes permeability;
@@ -78,8 +47,8 @@ struct SaturationLanes {
   Lanes capillary_slope;
 };
 
-/// A case's saturation functions in single precision, for eight nodes at once. Nodes past the cells
-/// are junctions, whose curves are straight.
+/// `curves_at` in single precision, for eight nodes at once. Nodes past the cells are junctions,
+/// whose curves are straight.
 class SaturationCurves {
  public:
   /// Keeps a view of `functions`.
@@ -138,7 +107,7 @@ class SaturationCurves {
   const Segment* find(Index node, float saturation, Segment& spare) const {
     if (node >= cell_count_) return &straight_;
     if (!functions_->scaling.empty())
-      return &(spare = segment(saturation, 2.0, functions_->at(node, saturation)));
+      return &(spare = segment(saturation, 2.0, curves_at<double>(*functions_, node, saturation)));
     const std::size_t region = functions_->region.empty() ? 0 : functions_->region[node];
     const auto bin = static_cast<int>(saturation * SaturationTable::bins);
     return find(segments_[region].data() + functions_->tables[region].first_segment(bin),

@@ -5,19 +5,18 @@
 #include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/simd.hpp"
+#include "core/vectors.hpp"
 
 namespace porograph {
 namespace {
 
-constexpr int most_sweeps = 2000;
-/// A step is given up after this many visits for each node, and some for a small grid.
-constexpr double most_revisits = 100.0;
+/// A small grid may take this many visits beyond those that the settings allow for each node.
 constexpr double spare_revisits = 1e5;
 /// A new order costs about as much as this many second visits for each node.
 constexpr double reordering_cost = 1.5;
 
 POROGRAPH_KERNEL void start_cells(Sweep& sweep, const TransportStep& step, Index begin, Index end) {
-  const Phases* in_place = step.in_place.data();
+  const Phases* in_place = sweep.cell_start.data();
   const Phases* shrinkage = step.fluids.shrinkage.data();
   const FloatPhases* fluidity = step.fluids.fluidity.data();
   const double* pore_volume = step.fluids.pore_volume.data();
@@ -88,32 +87,45 @@ POROGRAPH_KERNEL void collect_cells(const Sweep& sweep, const Phases* shrinkage,
 
 }  // namespace
 
-SaturationTransport::SaturationTransport(const Graph& graph, const Case& model)
+SaturationTransport::SaturationTransport(const Graph& graph, const Model& model)
     : graph_(&graph),
-      transmissibility_(model.grid.transmissibility),
+      model_(&model),
       capillary_(model.saturation_functions.has_capillary_pressure()),
       sweep_{SaturationCurves(model.saturation_functions, model.grid.cell_count()),
              Dissection(graph, model.grid), model.grid.cell_count()} {}
 
-void SaturationTransport::reorder(const TransportStep& step) {
-  sweep_.order = {};  // Its memory serves the search for the new one.
-  sweep_.order = SweepOrder(*graph_, sweep_.dissection, step.flux.edges(), step.buoyancy);
+void SaturationTransport::lay_out() {
+  const Grid& grid = model_->grid;
+  const auto faces = static_cast<Index>(grid.faces.size());
+  Field<char> sloping(faces);
+  parallel_each(faces, [&](Index face) {
+    const auto [from, to] = grid.faces[face];
+    sloping[face] = fall_between(model_->gravity, grid.depth[to] - grid.depth[from]) != 0.0;
+  });
+  sweep_.order = SweepOrder(*graph_, sweep_.dissection, *memory_.levels, sloping);
+  laid_out_ = memory_.levels;
   release_freed_memory(sweep_.cell_count);
-  at_once([&] { sweep_.nodes.resize(sweep_.order.node.size()); },
-          [&] { sweep_.links.resize(sweep_.order.later.size()); });
+  sweep_.links.assign(sweep_.order.later.size(), {});
   if (!capillary_) return;
   sweep_.transmissibility.assign(sweep_.links.size(), 0.0F);
-  for (std::size_t face = 0; face < transmissibility_.size(); ++face) {
+  for (Index face = 0; face < faces; ++face) {
     sweep_.transmissibility[unflagged(sweep_.order.link[face])] =
-        static_cast<float>(transmissibility_[face]);
+        static_cast<float>(grid.transmissibility[face]);
   }
 }
 
 void SaturationTransport::prepare(const TransportStep& step) {
   sweep_.duration = static_cast<float>(duration_ = step.duration);
-  sweep_.overshot = false;
+  sweep_.nodes.resize(sweep_.order.node.size());
   sweep_.turn.assign(sweep_.nodes.size(), Sweep::Turn::settled);
-  extra_.assign(graph_->edge_count() - transmissibility_.size(), {});
+  extra_.assign(graph_->edge_count() - model_->grid.faces.size(), {});
+
+  supplies_.assign(step.supplies.begin(), step.supplies.end());
+  if (!supplies_.empty()) copy(step.in_place, supplied_);
+  for (const Supply& supply : supplies_) supplied_[supply.cell].water += supply.water;
+  sweep_.cell_start = supplies_.empty() ? step.in_place : supplied_;
+  sweep_.junction_start.assign(step.junctions.size() + 1, {});
+
   parallel_ranges(sweep_.cell_count, [&](std::size_t begin, std::size_t end) {
     start_cells(sweep_, step, static_cast<Index>(begin), static_cast<Index>(end));
   });
@@ -132,6 +144,7 @@ void SaturationTransport::prepare(const TransportStep& step) {
             static_cast<float>(fraction)};
   };
   for (std::size_t at = 0; at < step.junctions.size(); ++at) {
+    sweep_.junction_start[at].water = step.junctions[at].water_supply;
     sweep_.nodes[sweep_.order.place[sweep_.cell_count + at]] = start(step.junctions[at]);
   }
   std::fill(sweep_.nodes.begin() + graph_->node_count(), sweep_.nodes.end(), start({}));
@@ -141,25 +154,25 @@ bool SaturationTransport::converge(bool fresh_order) {
   const double count = graph_->node_count();
   double revisits = sweep_.solve_all();
   bool converged = false;
+  const double most_revisits = sweep_.settings.most_revisits * count + spare_revisits;
   for (int sweeps = 0;
-       sweeps < most_sweeps && !converged && revisits < most_revisits * count + spare_revisits;
-       ++sweeps) {
+       sweeps < sweep_.settings.most_sweeps && !converged && revisits < most_revisits; ++sweeps) {
     const Index solved = sweep_.solve_waiting();
     revisits += solved;
     converged = solved == 0;
   }
   if (fresh_order) {
-    fresh_revisits_ = revisits / count;
-    wasted_revisits_ = 0.0;
+    memory_.fresh_revisits = revisits / count;
+    memory_.wasted_revisits = 0.0;
   }
-  wasted_revisits_ += std::max(revisits / count - fresh_revisits_, 0.0);
+  memory_.wasted_revisits += std::max(revisits / count - memory_.fresh_revisits, 0.0);
   return converged;
 }
 
 // A junction with no offtake must hold nothing: what rounding left goes down its largest outlet.
 void SaturationTransport::empty_junctions(std::span<const Junction> junctions) {
   std::vector<Index> outlet(junctions.size(), no_index);
-  for (auto e = static_cast<Index>(transmissibility_.size()); e < graph_->edge_count(); ++e) {
+  for (auto e = static_cast<Index>(model_->grid.faces.size()); e < graph_->edge_count(); ++e) {
     Index& best = outlet[graph_->edges()[e].to - sweep_.cell_count];
     if (best == no_index || moved(e).total() < moved(best).total()) best = e;
   }
@@ -167,41 +180,39 @@ void SaturationTransport::empty_junctions(std::span<const Junction> junctions) {
     if (outlet[at] == no_index) continue;
     const Phases left = held(sweep_.cell_count + static_cast<Index>(at));
     const Phases owed{std::min(left.water, 0.0), std::min(left.oil, 0.0)};
-    move(outlet[at], -1.0 * (junctions[at].offtake > 0.0 ? owed : left));
+    move({outlet[at], -1.0 * (junctions[at].offtake > 0.0 ? owed : left)});
   }
 }
 
-// Amounts far larger than the final ones have come and gone, and left their rounding.
-void SaturationTransport::recount(const TransportStep& step, std::span<const Supply> supplies) {
-  const auto held = [&](Index node) -> Phases& {
-    return sweep_.nodes[sweep_.order.place[node]].held;
-  };
-  for (Index node = 0; node < graph_->node_count(); ++node) {
-    const Index junction = node - sweep_.cell_count;
-    held(node) =
-        junction < 0 ? step.in_place[node] : Phases{step.junctions[junction].water_supply, 0.0};
+bool SaturationTransport::advance(const TransportStep& step, const Settings& settings) {
+  const bool fresh =
+      !memory_.levels || step.new_pattern || memory_.wasted_revisits > reordering_cost;
+  if (fresh || laid_out_ != memory_.levels) {
+    // Their memory serves the search for the new order.
+    release_nodes();
+    sweep_.order = {};
+    laid_out_ = nullptr;
   }
-  add_supplies(supplies);
-  for (Index e = 0; e < graph_->edge_count(); ++e) {
-    held(graph_->edges()[e].from) -= moved(e);
-    held(graph_->edges()[e].to) += moved(e);
+  if (fresh) {
+    memory_.levels = std::make_shared<const LargeVector<Index>>(
+        flow_levels(*graph_, sweep_.dissection, step.flux.edges()));
   }
-}
-
-void SaturationTransport::add_supplies(std::span<const Supply> supplies) {
-  for (const Supply& supply : supplies)
-    sweep_.nodes[sweep_.order.place[supply.cell]].held.water += supply.water;
-}
-
-bool SaturationTransport::advance(const TransportStep& step, std::span<const Supply> supplies) {
-  const bool fresh = sweep_.nodes.empty() || step.new_pattern || wasted_revisits_ > reordering_cost;
-  if (fresh) reorder(step);
+  if (!laid_out_) lay_out();
+  sweep_.settings = settings;
   prepare(step);
-  add_supplies(supplies);
   if (!converge(fresh)) return false;
-  if (sweep_.overshot) recount(step, supplies);
   empty_junctions(step.junctions);
   return true;
+}
+
+void SaturationTransport::settle(std::span<const Transfer> transfers) {
+  for (const Transfer& transfer : transfers) move(transfer);
+  for (Supply& supply : supplies_) {
+    double& water = holding(supply.cell).water;
+    const double returned = std::clamp(-water, 0.0, std::max(-supply.water, 0.0));
+    water += returned;
+    supply.water += returned;
+  }
 }
 
 void SaturationTransport::collect(const FluidFields& fluids, Index begin, Index end,
@@ -212,21 +223,23 @@ void SaturationTransport::collect(const FluidFields& fluids, Index begin, Index 
 Phases SaturationTransport::moved(Index edge) const {
   const Index link = sweep_.order.link[edge];
   const Phases amount = (1 | (link >> 31)) * Phases(sweep_.links[unflagged(link)].moved);
-  return edge < std::ssize(transmissibility_) ? amount
-                                              : amount + extra_[edge - transmissibility_.size()];
+  const Index perforation = edge - static_cast<Index>(model_->grid.faces.size());
+  return perforation < 0 ? amount : amount + extra_[perforation];
 }
 
 std::vector<Phases> SaturationTransport::rates() const {
   std::vector<Phases> rates(graph_->edge_count());
+  if (duration_ == 0.0) return rates;
   const double frequency = 1.0 / duration_;
   parallel_each(graph_->edge_count(), [&](Index edge) { rates[edge] = frequency * moved(edge); });
   return rates;
 }
 
-void SaturationTransport::move(Index edge, Phases amount) {
-  extra_[edge - transmissibility_.size()] += amount;
-  sweep_.nodes[sweep_.order.place[graph_->edges()[edge].from]].held -= amount;
-  sweep_.nodes[sweep_.order.place[graph_->edges()[edge].to]].held += amount;
+void SaturationTransport::move(const Transfer& transfer) {
+  const auto& [edge, amount] = transfer;
+  extra_[edge - model_->grid.faces.size()] += amount;
+  holding(graph_->edges()[edge].from) -= amount;
+  holding(graph_->edges()[edge].to) += amount;
 }
 
 }  // namespace porograph

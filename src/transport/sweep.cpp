@@ -51,6 +51,7 @@ int choose_batch(Sweep& sweep, Index place, Index end, Mask& places) {
       __builtin_prefetch(&sweep.links[face.link]);
     }
     if (!free) continue;
+    __builtin_prefetch(&sweep.start(sweep.order.node[place]));
     sweep.turn[place] = Turn::chosen;
     places[count++] = place;
   }
@@ -112,7 +113,7 @@ std::span<Row> rows_for(const Sweep& sweep) {
 }  // namespace
 
 Index Sweep::solve_all() {
-  exposure = Scratch<Quad>(nodes.size());
+  exposure.resize(nodes.size());
   parallel_each(static_cast<Index>(nodes.size()), [&](Index place) { exposure[place] = Quad{}; });
   const auto visit = transmissibility.empty() ? first_visits<false> : first_visits<true>;
   std::atomic<Index> count = 0;
@@ -125,7 +126,8 @@ Index Sweep::solve_all() {
       count += solve_waiting(piece, std::exchange(settled, levels[level]), levels[level]);
     }
   });
-  exposure = {};
+  exposure.clear();
+  release(exposure);
   return count;
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-
 #include <vector>
 
 #include "core/memory.hpp"
+#include "model/settings.hpp"
 #include "transport/phase_lanes.hpp"
 #include "transport/sweep_order.hpp"
 
@@ -46,16 +46,22 @@ struct Sweep {
   Dissection dissection;
   Index cell_count = 0;
   float duration = 0.0F;
+  Settings settings{};
   SweepOrder order{};
-  std::vector<Node> nodes{};
-  std::vector<Link> links{};
-  std::vector<float> transmissibility{};  ///< For each link; empty without capillarity.
+  Field<Node> nodes{};
+  LargeVector<Link> links{};
+  LargeVector<float> transmissibility{};  ///< For each link; empty without capillarity.
   /// How much the water that earlier nodes moved depends on what they guessed of a node's two
   /// mobilities and its capillary pressure. It lasts for `solve_all`.
-  Scratch<Quad> exposure{};
+  Field<Quad> exposure{};
   std::vector<Turn> turn{};  ///< For each place.
-  /// Whether a visit took back more than a whole grid of its two nodes would hold.
-  bool overshot = false;
+
+  /// What each node has before anything crosses an edge; the last junction's is for spare places.
+  std::span<const Phases> cell_start{};
+  std::vector<Phases> junction_start{};
+  const Phases& start(Index node) const {
+    return node < cell_count ? cell_start[node] : junction_start[node - cell_count];
+  }
 };
 
 }  // namespace porograph

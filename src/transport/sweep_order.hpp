@@ -3,12 +3,18 @@
 #include <span>
 #include <vector>
 
-#include "graph/graph.hpp"
+#include "numerics/graph/buckets.hpp"
+#include "numerics/graph/graph.hpp"
 #include "transport/dissection.hpp"
 
 namespace porograph {
 
-/// An order of the nodes: piece by piece, and within a piece along a flux, cut into levels. A
+/// For each node, its level in its piece: one past those of all its neighbours there that come
+/// before it along the flux.
+LargeVector<Index> flow_levels(const Graph& graph, const Dissection& dissection,
+                               std::span<const double> flux);
+
+/// An order of the nodes: piece by piece, and within a piece level by level. A
 /// node's number in it is its place. No two nodes of a level are neighbours, so they can be solved
 /// at once.
 struct SweepOrder {
@@ -24,9 +30,9 @@ struct SweepOrder {
   };
 
   SweepOrder() = default;
-  /// Edges whose `buoyancy` is not zero come first at each node, which keeps batches alike.
-  SweepOrder(const Graph& graph, const Dissection& dissection, std::span<const double> flux,
-             std::span<const float> buoyancy);
+  /// The faces that are `sloping` come first at each node, which keeps batches alike.
+  SweepOrder(const Graph& graph, const Dissection& dissection, std::span<const Index> level,
+             std::span<const char> sloping);
 
   Index size() const { return static_cast<Index>(place.size()); }
   std::span<const Face> earlier_faces(Index at) const {
@@ -38,15 +44,20 @@ struct SweepOrder {
   Index spare_place(Index piece) const { return size() + 4 * piece; }
   Index spare_link(Index piece) const { return static_cast<Index>(link.size()) + 4 * piece; }
 
-  std::vector<Index> node;   ///< For each place.
-  std::vector<Index> place;  ///< For each node.
+  LargeVector<Index> node;   ///< For each place; one past the last at spare places.
+  LargeVector<Index> place;  ///< For each node.
   /// For each piece: the first place of each level, and then the end of the last.
   std::vector<std::vector<Index>> levels;
-  std::vector<Visit> visits;
-  std::vector<Index> later;  ///< For each link, its later place.
-  std::vector<Face> earlier;
-  std::vector<Index> link;  ///< For each edge; complemented (~) if it points to its earlier node.
+  LargeVector<Visit> visits;
+  LargeVector<Index> later;  ///< For each link, its later place.
+  LargeVector<Face> earlier;
+  LargeVector<Index> link;  ///< For each edge; complemented (~) if it points to its earlier node.
   Index most_faces = 0;
+
+ private:
+  struct Layout;
+  void place_nodes(const Layout& layout, const Buckets& nodes_of);
+  void link_places(const Layout& layout);
 };
 
 }  // namespace porograph

@@ -3,7 +3,8 @@
 #include <Eigen/SparseLU>
 
 #include "connectivity/flow.hpp"
-#include "solver/pressure_solver.hpp"
+#include "core/vectors.hpp"
+#include "numerics/solver/pressure_solver.hpp"
 #include "support/systems.hpp"
 
 namespace porograph::connectivity {
@@ -26,7 +27,7 @@ struct Field {
     }
     pore_volume.resize(system.node_count());
     for (double& volume : pore_volume) volume = random.uniform(0.1, 1.0);
-    flux = PressureSolver().solve_exactly(system).flux.edges();
+    flux = to_vector(PressureSolver().solve_exactly(system).flux.edges());
   }
 
   FrozenFlow flow() const {

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
-#include "proposal/methods.hpp"
+#include "physics/tables.hpp"
 #include "support/cases.hpp"
 #include "transport/dissection.hpp"
 
@@ -15,8 +15,10 @@ namespace {
 
 using testing::add_periods;
 using testing::box_case;
+using testing::five_spot;
 using testing::initial_pressure;
 using testing::injector;
+using testing::make_compressible;
 using testing::producer;
 using units::bar;
 using units::day;
@@ -34,7 +36,7 @@ State simulate(const Case& model, const SimulationOptions& options = {}) {
     worst.continuity_defect = std::max(step.continuity_defect, worst.continuity_defect);
     worst.oil_balance = std::max({step.oil_balance, step.water_balance, worst.oil_balance});
   }
-  EXPECT_LE(worst.relative_bound, options.tolerance);
+  EXPECT_LE(worst.relative_bound, options.settings.tolerance);
   EXPECT_LE(worst.continuity_defect, 1e-12);
   EXPECT_LE(worst.oil_balance, 1e-10);
   double least = 0.0;
@@ -42,23 +44,6 @@ State simulate(const Case& model, const SimulationOptions& options = {}) {
     least = std::min({least, held.water, held.oil});
   EXPECT_GE(least, -1e-6 * model.grid.pore_volume[0]);  // Shares are in single precision.
   return simulation.state();
-}
-
-void make_compressible(Case& model) {
-  model.pvt[0].water = Liquid::slightly_compressible(initial_pressure, 1.02, 4e-10, 1e-3, 0.0);
-  model.pvt[0].oil = Liquid::slightly_compressible(initial_pressure, 1.3, 2e-9, 5e-3, 0.0);
-}
-
-Case five_spot(Index side, Index layers) {
-  Case model = box_case(side, side, layers, 1.0);
-  model.gravity = units::gravity;
-  make_compressible(model);
-  const Index area = side * side;
-  add_periods(
-      model, 6, 30.0,
-      {{injector({area / 2, area / 2 + area}, 0.4 * area * layers), producer({0}, 190 * bar),
-        producer({area - 1}, 190 * bar), producer({side - 1, side - 1 + area}, 185 * bar)}});
-  return model;
 }
 
 /// The mean error in saturation, with time steps as fine as the cells.
@@ -132,7 +117,7 @@ TEST(Transport, ATinyCellDoesNotShortenTheStep) {
   const auto count_steps = [&] {
     int steps = 0;
     SimulationOptions options;
-    options.on_step = [&](const FlowStep&) { ++steps; };
+    options.on_step = [&](const KeptStep&) { ++steps; };
     simulate(model, options);
     return steps;
   };
@@ -145,10 +130,10 @@ TEST(Simulation, EveryProposalGivesTheSameForecast) {
   const Case model = five_spot(11, 3);
   for (const double tolerance : {1e-2, 1e-7}) {
     std::vector<State> states;
-    for (const char* name : {"history", "previous", "zero", "gnn"}) {
+    for (const char* name : {"history", "previous", "zero"}) {
       SimulationOptions options;
-      options.tolerance = tolerance;
-      options.proposer = choose_methods(name, "classical").proposer;
+      options.settings.tolerance = tolerance;
+      options.methods.proposer = classical_proposer(name);
       states.push_back(simulate(model, options));
       for (std::size_t well = 1; well < 4; ++well) {
         const double oil = states.front().wells[well].total.produced.oil;
@@ -177,14 +162,14 @@ TEST(Simulation, AGridThatIsCutForThreadsFloodsAsAWholeOneDoesOnAnyThreadCount) 
   const Case model = line_drive(columns);
   ASSERT_GT(Dissection(Graph(model.grid.cell_count(), model.grid.faces), model.grid).end(), 2);
   SimulationOptions options;
-  options.tolerance = 1e-5;
+  options.settings.tolerance = 1e-5;
   State one, two;
   with_threads(1, [&] { one = simulate(model, options); });
   with_threads(2, [&] { two = simulate(model, options); });
   EXPECT_TRUE(one.pressure == two.pressure);
   EXPECT_TRUE(one.in_place == two.in_place);
 
-  const std::vector<double> whole = simulate(line_drive(1), options).saturation;
+  const Field<double> whole = simulate(line_drive(1), options).saturation;
   EXPECT_GT(whole[whole.size() / 2 + 1], 0.1);
   double largest_gap = 0.0;
   for (Index cell = 0; cell < model.grid.cell_count(); ++cell) {
@@ -244,16 +229,16 @@ TEST(Wells, AnInjectorBelowReservoirPressureClosesUntilReopened) {
   make_compressible(model);
   WellSettings well = producer({4}, bar);
   well.limits.liquid = 0.1 / day;
-  const Operations operations{{injector({0}, 50.0, 180 * bar), well}};
-  add_periods(model, 1, 10.0, operations);
+  const Controls controls{{injector({0}, 50.0, 180 * bar), well}};
+  add_periods(model, 1, 10.0, controls);
   std::vector<std::string> warnings;
   SimulationOptions options;
   options.monitor.on_warning = [&](std::string_view text) { warnings.emplace_back(text); };
   EXPECT_EQ(simulate(model, options).wells[0].total.injected, 0.0);
   EXPECT_EQ(warnings.size(), 1);
-  add_periods(model, 5, 20.0, operations);
+  add_periods(model, 5, 20.0, controls);
   EXPECT_EQ(simulate(model).wells[0].total.injected, 0.0);
-  add_periods(model, 1, 20.0, operations);
+  add_periods(model, 1, 20.0, controls);
   model.schedule.periods.back().reopened_wells = {0};
   EXPECT_GT(simulate(model).wells[0].total.injected, 1.0);
 }
@@ -277,12 +262,12 @@ TEST(Wells, AStoppedWellCrossflowsAndAShutOneDoesNot) {
 
 TEST(Wells, AGroupMeetsItsTargetAndReplacesItsVoidage) {
   Case model = five_spot(9, 2);
-  Operations operations = *model.schedule.periods[0].operations;
-  operations.wells[0].limits = {};
-  operations.groups[0].production.oil = 5.0 / day;
-  operations.groups[0].voidage_fraction = 1.0;
+  Controls controls = *model.schedule.periods[0].controls;
+  controls.wells[0].limits = {};
+  controls.groups[0].production.oil = 5.0 / day;
+  controls.groups[0].voidage_fraction = 1.0;
   model.schedule.periods.clear();
-  add_periods(model, 4, 30.0, operations);
+  add_periods(model, 4, 30.0, controls);
   const State state = simulate(model);
   double oil = 0.0;
   double voidage = 0.0;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/random.hpp"
-#include "graph/pressure_system.hpp"
+#include "numerics/graph/pressure_system.hpp"
 
 namespace porograph::testing {
 

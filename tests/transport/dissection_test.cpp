@@ -21,7 +21,7 @@ TEST(Dissection, PiecesThatRunAtOnceHaveNoNeighbourInCommon) {
     const Index cell = any_cell();
     grid.faces.push_back({cell, cell + 1 + static_cast<Index>(random.below(cells - 1 - cell))});
   }
-  std::vector<Edge> edges = grid.faces;
+  LargeVector<Edge> edges = grid.faces;
   for (Index perforation = 0; perforation < 60; ++perforation)
     edges.push_back({any_cell(), cells + perforation % 20});
   const Graph graph(cells + 21, edges);

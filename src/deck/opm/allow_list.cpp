@@ -86,6 +86,7 @@ std::vector<Topic> fluid_topics() {
         {"KRWR", DEFINITION(SWATINIT)}, {"KRORW", DEFINITION(SWATINIT)},
         {"PCW", DEFINITION(PRESSURE)}}},
       {"Equilibrium", Treatment::simulated, "SOLUTION", {KEY(EQUIL, "1-6 ~7-8 9")}},
+      {"Restart", Treatment::simulated, "SOLUTION", {KEY(RESTART, "1-2")}},
       {"Explicit initial state", Treatment::cell_array, "SOLUTION",
        {KEY(PRESSURE), KEY(SWAT), KEY(SGAS)}},
       {"Aquifers", Treatment::simulated, "GRID PROPS SOLUTION",
@@ -112,7 +113,7 @@ std::vector<Topic> schedule_topics() {
        {KEY(GRUPTREE), KEY(GEFAC, "1-2 ~3"), KEY(WGRUPCON, "1-3 4=OIL,WAT,LIQ,RAT"),
         KEY(GCONPROD, "1 2=NONE,FLD,ORAT,WRAT,LRAT,RESV 3-6 7=NONE,RATE 8=YES 14"),
         KEY(GCONINJE, "1 2=WATER,WAT 3=NONE,FLD,RATE,RESV,REIN,VREP 4-7 8=YES")}},
-      {"Time", Treatment::simulated, "SCHEDULE", {KEY(DATES), KEY(TSTEP)}},
+      {"Time", Treatment::simulated, "SCHEDULE", {KEY(DATES), KEY(TSTEP), KEY(SKIPREST)}},
       {"Restart output", Treatment::simulated, "SOLUTION SCHEDULE",
        {KEY(RPTRST), KEY(RPTSOL), KEY(RPTSCHED)}}};
 }
@@ -210,7 +211,6 @@ const std::vector<RefusedFeature>& refused_features() {
       {"networks or gas lift", "NETWORK GRUPNET BRANPROP NODEPROP LIFTOPT WLIFTOPT"},
       {"actions, scripts or user-defined quantities", "ACTIONX UDQ PYACTION PYINPUT"},
       {"well testing or guide-rate formulas", "WTEST GUIDERAT"},
-      {"restarting from another run", "RESTART SKIPREST"},
       {"volumes by phase zone or separator", "FIPOWG FIPSEP"},
       {"radial grids", "RADIAL SPIDER", true},
       {"dual porosity", "DUALPORO DUALPERM", true},

@@ -42,7 +42,7 @@ void BlockSizes::move_to(Input& input, const Box& grid) {
     }
     array.resize(given);
     check_array(
-        name, array, 1.0, [&](std::size_t n) { return grid.ijk(n); }, input);
+        name, array, 1.0, [&](std::size_t n) { return grid.ijk(n); }, input.place(name));
     Opm::DeckItem item = empty_item(find_keyword(name).rule->define().getRecord(0).get(0), input);
     for (const double value : array) item.push_back(value);
     input.keywords.addKeyword(array_keyword({name, input.path.string(), 0}, std::move(item)));

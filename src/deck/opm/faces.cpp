@@ -9,6 +9,7 @@
 
 #include "core/parallel.hpp"
 #include "deck/opm/reservoir.hpp"
+#include "model/face_layout.hpp"
 
 namespace porograph::deck {
 namespace {
@@ -58,8 +59,12 @@ std::optional<Opm::TransMult> read_multipliers(const Reservoir& reservoir) {
     for (const bool back : {false, true}) {
       const std::string name = fmt::format("MULT{}{}", "XYZ"[axis], back ? "-" : "");
       if (reservoir.values(name).empty()) continue;
-      multipliers->applyMULT(reservoir.properties.get_global_double(name),
-                             (back ? backward : forward)[axis]);
+      std::vector<double> values = reservoir.properties.has_double(name)
+                                       ? reservoir.properties.get_global_double(name)
+                                       : std::vector<double>(reservoir.cell_at.size(), 1.0);
+      for (std::size_t cell = 0; cell < reservoir.replaced(name).size(); ++cell)
+        values[reservoir.box_index[cell]] = reservoir.replaced(name)[cell];
+      multipliers->applyMULT(values, (back ? backward : forward)[axis]);
       any = true;
     }
   }
@@ -235,6 +240,19 @@ void edit_non_neighbours(const Reservoir& reservoir, std::vector<Link>& links) {
   if (!given.input().empty()) std::stable_sort(links.begin(), links.end());
 }
 
+/// The caller's TRANX, TRANY and TRANZ, which count faces as result files do.
+void replace_neighbours(const Reservoir& reservoir, const CartesianLayout& layout,
+                        std::span<Link> links) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto values = reservoir.replaced(fmt::format("TRAN{}", "XYZ"[axis]));
+    for (std::size_t at = 0; at < links.size() && !values.empty(); ++at) {
+      Link& link = links[at];
+      if (static_cast<int>(kind_of({link.from, link.to}, layout)) != axis) continue;
+      link.transmissibility = at > 0 && !(links[at - 1] < link) ? 0.0 : values[link.from];
+    }
+  }
+}
+
 }  // namespace
 
 void read_faces(const Reservoir& reservoir, Grid& grid) {
@@ -243,6 +261,7 @@ void read_faces(const Reservoir& reservoir, Grid& grid) {
   if (!input.has("PINCH")) warn_of_barriers(reservoir);
   input.guard("EDIT", [&] { edit_neighbours(reservoir, links); });
   input.guard("NNC", [&] { edit_non_neighbours(reservoir, links); });
+  replace_neighbours(reservoir, grid.layout.value(), links);
 
   const double least_non_neighbour = 1e-6 * input.keywords.getActiveUnitSystem().to_si(
                                                 Opm::UnitSystem::measure::transmissibility, 1.0);

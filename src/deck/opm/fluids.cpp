@@ -6,6 +6,8 @@
 
 #include "deck/opm/reservoir.hpp"
 #include "deck/opm/words.hpp"
+#include "physics/properties.hpp"
+#include "physics/tables.hpp"
 
 namespace porograph::deck {
 namespace {
@@ -18,9 +20,8 @@ std::vector<double> column(const Opm::SimpleTable& table, std::size_t number) {
 
 template <class Record>
 Liquid liquid_of(const Record& record) {
-  return Liquid::slightly_compressible(record.reference_pressure, record.volume_factor,
-                                       record.compressibility, record.viscosity,
-                                       record.viscosibility);
+  return compressible_liquid(record.reference_pressure, record.volume_factor,
+                             record.compressibility, record.viscosity, record.viscosibility);
 }
 
 PvtRegion read_pvt(const Reservoir& reservoir, std::size_t region) {
@@ -31,7 +32,7 @@ PvtRegion read_pvt(const Reservoir& reservoir, std::size_t region) {
     pvt.oil = liquid_of(tables.getPvcdoTable().at(region));
   } else {
     const Opm::SimpleTable& table = tables.getPvdoTables()[region];
-    pvt.oil = Liquid::tabulated(column(table, 0), column(table, 1), column(table, 2));
+    pvt.oil = tabulated_liquid(column(table, 0), column(table, 1), column(table, 2));
   }
   const Opm::DENSITYRecord& density = tables.getDensityTable().at(region);
   pvt.surface_density = {density.water, density.oil};
@@ -59,22 +60,9 @@ std::vector<Row> read_rows(const Reservoir& reservoir, std::size_t region) {
   const Opm::SimpleTable& water = tables.getSwfnTables()[region];
   const Opm::SimpleTable& oil =
       (reservoir.input.has("SOF2") ? tables.getSof2Tables() : tables.getSof3Tables())[region];
-  std::vector<double> saturations = column(water, 0);
-  const double least = saturations.front();
-  const double most = saturations.back();
-  for (const double of_oil : column(oil, 0)) {
-    if (1.0 - of_oil > least + 1e-9 && 1.0 - of_oil < most - 1e-9)
-      saturations.push_back(1.0 - of_oil);
-  }
-  std::ranges::sort(saturations);
-  const auto value = [](const Opm::SimpleTable& table, std::size_t number, double saturation) {
-    return table.getColumn(number).eval(table.getColumn(0).lookup(saturation));
-  };
-  for (const double s : saturations) {
-    if (!rows.empty() && s - rows.back().saturation < 1e-9) continue;
-    rows.push_back({s, {{value(water, 1, s), value(oil, 1, 1.0 - s)}, value(water, 2, s)}});
-  }
-  return rows;
+  for (std::size_t n = 0; n < water.numRows(); ++n)
+    rows.push_back({water.get(0, n), {{water.get(1, n), 0.0}, water.get(2, n)}});
+  return with_oil_curve(std::move(rows), column(oil, 0), column(oil, 1));
 }
 
 SaturationTable read_table(const Reservoir& reservoir, std::size_t region) {
@@ -97,46 +85,6 @@ SaturationTable read_table(const Reservoir& reservoir, std::size_t region) {
   return SaturationTable(std::move(rows));
 }
 
-/// The end points of a table, or of a cell. Saturations are of water, but for `residual_oil`.
-struct EndPoints {
-  double least, critical, residual_oil, most;
-  double water_peak, oil_peak, capillary_peak;
-};
-
-EndPoints end_points(const SaturationTable& table) {
-  const auto rows = table.rows();
-  EndPoints ends{rows.front().saturation,
-                 0.0,
-                 0.0,
-                 rows.back().saturation,
-                 rows.back().value.permeability.water,
-                 rows.front().value.permeability.oil,
-                 rows.front().value.capillary_pressure};
-  for (const Row& row : rows) {
-    if (row.value.permeability.water == 0.0) ends.critical = row.saturation;
-    if (row.value.permeability.oil == 0.0)
-      ends.residual_oil = std::max(ends.residual_oil, 1.0 - row.saturation);
-  }
-  return ends;
-}
-
-EndPointScaling scaling_of(const EndPoints& cell, const EndPoints& table, bool three_points) {
-  const auto points = [](double low, double middle, double high) {
-    return std::array{low, std::clamp(middle, low, std::max(low, high)), std::max(low, high)};
-  };
-  const auto water = [&](const EndPoints& e) {
-    return points(e.critical, three_points ? 1.0 - e.residual_oil : e.most, e.most);
-  };
-  const auto oil = [&](const EndPoints& e) {
-    return points(e.least, three_points ? e.critical : 1.0, 1.0 - e.residual_oil);
-  };
-  const auto capillary = [&](const EndPoints& e) { return points(e.least, e.most, e.most); };
-  const auto ratio = [](double wanted, double own) { return own == 0.0 ? 1.0 : wanted / own; };
-  return {{water(cell), water(table), ratio(cell.water_peak, table.water_peak)},
-          {oil(cell), oil(table), ratio(cell.oil_peak, table.oil_peak)},
-          {capillary(cell), capillary(table), ratio(cell.capillary_peak, table.capillary_peak)}};
-}
-
 /// KRWR and KRORW: the value at the middle one of three points.
 void scale_middles(const Reservoir& reservoir, const std::string& name,
                    SaturationFunctions& functions) {
@@ -148,7 +96,7 @@ void scale_middles(const Reservoir& reservoir, const std::string& name,
   for (Index cell = 0; cell < std::ssize(wanted); ++cell) {
     CurveScaling& curve = water ? functions.scaling[cell].water : functions.scaling[cell].oil;
     const auto own = [&](int point) {
-      const Phases values = functions.table(cell).at(curve.table[point]).value.permeability;
+      const Phases values = curves_at(functions.table(cell), curve.table[point]).value.permeability;
       return water ? values.water : values.oil;
     };
     const int end = water ? 2 : 0;

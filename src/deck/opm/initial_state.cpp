@@ -3,8 +3,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "case/equilibrium.hpp"
 #include "deck/opm/reservoir.hpp"
+#include "physics/equilibrium.hpp"
+#include "physics/tables.hpp"
 
 namespace porograph::deck {
 namespace {
@@ -158,7 +159,7 @@ void read_tracers(const Reservoir& reservoir, Case& model) {
 
 void make_single_phase(const Reservoir& reservoir, Case& model) {
   PvtRegion fluid;
-  fluid.water = fluid.oil = Liquid::incompressible(units::centipoise);
+  fluid.water = fluid.oil = incompressible_liquid(units::centipoise);
   model.gravity = 0.0;
   model.pvt = {fluid};
   model.pvt_region.clear();

@@ -17,6 +17,9 @@ struct Input {
   std::filesystem::path path;
   std::vector<std::filesystem::path> files;
   Opm::Deck keywords;
+  std::filesystem::path restart_file;
+  /// After RESTART, the keywords of SCHEDULE wait here for those that the restart file adds.
+  std::vector<Opm::DeckKeyword> held_schedule;
   std::vector<SummaryRequest> summary;
   std::vector<Finding> refusals;
   std::vector<Finding> ignored;
@@ -29,6 +32,11 @@ struct Input {
   std::string place(std::string_view keyword) const;
   /// The first record of a keyword's last use.
   const Opm::DeckRecord& record(const std::string& keyword) const;
+
+  void release_schedule() {
+    for (Opm::DeckKeyword& keyword : held_schedule) keywords.addKeyword(std::move(keyword));
+    held_schedule.clear();
+  }
 
   /// Keeps the first of equal reasons for one keyword.
   void refuse(Finding finding);
@@ -55,7 +63,9 @@ struct Input {
 
 /// Reads a deck and the files that it includes. opm-common defines the keywords; its own parser is
 /// not used because it starts a Python interpreter, which is slow and not safe among threads.
-void read_input(const std::filesystem::path& path, const Replacements& replacements, Input& input);
+void read_input(const std::filesystem::path& path, const DeckOptions& options, Input& input);
+/// Adds keywords of the SCHEDULE section, which are said to come from `origin`.
+void read_schedule_text(const std::filesystem::path& origin, std::string text, Input& input);
 
 std::string place_of(const Opm::DeckKeyword& keyword);
 /// "(i, j, k)", counted from 1.

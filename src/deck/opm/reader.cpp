@@ -32,9 +32,10 @@ void check_mnemonics(const std::string& name, std::span<const Token> tokens, con
 
 class Reader {
  public:
-  Reader(Input& input, const Replacements& replacements)
-      : input_(input), files_(input.path, replacements) {}
+  Reader(Input& input, Source source, const DeckOptions& options, std::string section = {})
+      : input_(input), files_(std::move(source), options), section_(std::move(section)) {}
   void read();
+  void finish();
 
  private:
   std::string read_name();
@@ -68,6 +69,7 @@ class Reader {
   std::set<std::string, std::less<>> wells_;
   std::set<std::string, std::less<>> groups_;
   bool grid_refused_ = false;
+  bool restarts_ = false;
 };
 
 void Reader::read() {
@@ -82,6 +84,9 @@ void Reader::read() {
     if (read_file_keyword(name)) continue;
     has_word(sections, name) ? start_section(name) : read_keyword(name);
   }
+}
+
+void Reader::finish() {
   block_sizes_.move_to(input_, grid_);
   input_.files = files_.finish();
   if (grid_refused_) input_.fail("", "the grid or the units of this deck cannot be read");
@@ -154,6 +159,11 @@ void Reader::read_keyword(const std::string& name) {
   if (define(allowance).isDataKeyword()) return read_array(name, allowance);
   if (name == "ENDBOX") box_ = grid_;
   add(read_records(name, allowance));
+  if (name != "RESTART") return;
+  const Opm::DeckRecord& restart = input_.record(name);
+  input_.restart_file =
+      files_.find_restart(restart.getItem(0).get<std::string>(0), restart.getItem(1).get<int>(0));
+  restarts_ = true;
 }
 
 bool Reader::admit(const std::string& name, const Allowance& allowance) {
@@ -365,16 +375,26 @@ const Opm::ParserKeyword& Reader::define(const Allowance& allowance) {
 
 void Reader::add(Opm::DeckKeyword keyword) {
   input_.places[keyword.name()] = place_of(keyword);
+  if (keyword.name() == "SKIPREST") return;  // opm-common would look for a restart of its own.
+  if (restarts_ && section_ == "SCHEDULE" && keyword.name() != section_)
+    return input_.held_schedule.push_back(std::move(keyword));
   input_.guard(keyword.name(), [&] { input_.keywords.addKeyword(std::move(keyword)); });
 }
 
 }  // namespace
 
-void read_input(const std::filesystem::path& path, const Replacements& replacements, Input& input) {
+void read_input(const std::filesystem::path& path, const DeckOptions& options, Input& input) {
   input.path = path;
-  Reader reader(input, replacements);
+  Reader reader(input, Source(path), options);
   input.keywords.setDataFile(path.string());
   reader.read();
+  reader.finish();
+}
+
+void read_schedule_text(const std::filesystem::path& origin, std::string text, Input& input) {
+  const auto places = input.places;
+  Reader(input, Source(origin, std::move(text)), {}, "SCHEDULE").read();
+  for (const auto& [keyword, place] : places) input.places[keyword] = place;
 }
 
 }  // namespace porograph::deck

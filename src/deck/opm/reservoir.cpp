@@ -48,10 +48,8 @@ Opm::FieldPropsManager make_properties(Reservoir& reservoir) {
   const std::vector<int>& active = reservoir.grid.getActiveMap();
   if (active.empty()) reservoir.input.fail("ACTNUM", "ACTNUM leaves no active cell");
   std::vector<double>& volumes = volume_cache(reservoir.grid).emplace(active.size());
-  parallel_ranges(active.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t n = begin; n < end; ++n) {
-      volumes[n] = reservoir.geometry.cell(reservoir.geometry.ijk(active[n])).volume();
-    }
+  parallel_each(static_cast<Index>(active.size()), [&](Index n) {
+    volumes[n] = reservoir.geometry.cell(reservoir.geometry.ijk(active[n])).volume();
   });
   return reservoir.input.guard("cell", [&] {
     return Opm::FieldPropsManager(reservoir.input.keywords, reservoir.runspec.phases(),
@@ -59,14 +57,15 @@ Opm::FieldPropsManager make_properties(Reservoir& reservoir) {
   });
 }
 
-double unit_of(const std::string& name, const Input& input) {
-  const bool field = input.has("FIELD");
-  if (name.starts_with("PERM")) return units::millidarcy;
-  if (name == "PRESSURE") return field ? units::psi : units::bar;
-  return name == "PORV" && field ? units::barrel : 1.0;
-}
-
 }  // namespace
+
+double unit_of(const std::string& name, const Input& input) {
+  const UnitSystem& units = input.has("FIELD") ? field_units : metric_units;
+  if (name.starts_with("PERM")) return units::millidarcy;
+  if (name.starts_with("TRAN")) return transmissibility_unit(units);
+  if (name == "PRESSURE" || name == "PCW") return units.pressure.size;
+  return name == "PORV" ? units.reservoir_volume.size : 1.0;
+}
 
 Reservoir::Reservoir(Input& source)
     : input(source),
@@ -120,7 +119,8 @@ std::span<const double> Reservoir::values(const std::string& name) const {
   const std::span<const double> kept =
       field.data.size() == box_index.size() ? field.data : selected_[name] = select(field.data);
   check_array(
-      name, kept, unit_of(name, input), [&](std::size_t cell) { return ijk(cell); }, input);
+      name, kept, unit_of(name, input), [&](std::size_t cell) { return ijk(cell); },
+      input.place(name));
   return checked_[name] = kept;
 }
 
@@ -154,15 +154,13 @@ std::vector<std::array<double, 2>> read_cells(const Reservoir& reservoir, Grid& 
   grid.layout = {reservoir.geometry.size(), reservoir.box_index};
 
   std::vector<std::array<double, 2>> extent(volume.size());
-  parallel_ranges(volume.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t cell = begin; cell < end; ++cell) {
-      const Hexahedron shape = reservoir.geometry.cell(reservoir.ijk(cell));
-      const Point centre = shape.centre();
-      grid.depth[cell] = centre.z;
-      grid.position[cell] = {static_cast<float>(centre.x), static_cast<float>(centre.y)};
-      grid.permeability[cell] = std::sqrt(along_x[cell] * along_y[cell]);
-      extent[cell] = {shape.face_centre(2, 0).z, shape.face_centre(2, 1).z};
-    }
+  parallel_each(static_cast<Index>(volume.size()), [&](Index cell) {
+    const Hexahedron shape = reservoir.geometry.cell(reservoir.ijk(cell));
+    const Point centre = shape.centre();
+    grid.depth[cell] = centre.z;
+    grid.position[cell] = {static_cast<float>(centre.x), static_cast<float>(centre.y)};
+    grid.permeability[cell] = std::sqrt(along_x[cell] * along_y[cell]);
+    extent[cell] = {shape.face_centre(2, 0).z, shape.face_centre(2, 1).z};
   });
   return extent;
 }

@@ -7,6 +7,7 @@
 
 #include "deck/corner_points.hpp"
 #include "deck/opm/input.hpp"
+#include "deck/restart_date.hpp"
 
 namespace porograph::deck {
 
@@ -18,6 +19,11 @@ class Reservoir {
 
   Index cell_count() const { return static_cast<Index>(box_index.size()); }
   Ijk ijk(Index cell) const { return geometry.ijk(box_index[cell]); }
+
+  /// Puts those in place of the deck's final arrays. The active cells stay as they are.
+  void replace_arrays(const std::map<std::string, std::vector<double>>& arrays);
+  /// One of them, or nothing.
+  std::span<const double> replaced(const std::string& name) const;
 
   /// A checked array with a value for each cell, which lasts as long as this does. Empty if the
   /// deck has none.
@@ -51,10 +57,14 @@ class Reservoir {
   void select_cells();
 
   std::vector<bool> below_minpv_;
+  std::map<std::string, std::vector<double>> replaced_;
 
   mutable std::map<std::string, std::span<const double>> checked_;
   mutable std::map<std::string, std::vector<double>> selected_;
 };
+
+/// The size, in SI, of an array's unit in the deck.
+double unit_of(const std::string& name, const Input& input);
 
 // The parts of a case, in the order in which they are read.
 
@@ -66,9 +76,16 @@ void read_fluids(const Reservoir& reservoir, Case& model);
 void read_initial_state(const Reservoir& reservoir, std::span<const std::array<double, 2>> extent,
                         Case& model);
 void read_tracers(const Reservoir& reservoir, Case& model);
-void read_aquifers(const Reservoir& reservoir, Case& model);
+/// With those that only the restart file defines.
+void read_aquifers(const Reservoir& reservoir, const RestartDate* restart, Case& model);
+/// Adds the wells and groups that only the restart file defines, and the time before it.
+void complete_schedule(const RestartDate& restart, const Model& model, Input& input);
 /// Returns what the restart file is to hold.
 std::vector<RestartRequest> read_schedule(const Reservoir& reservoir, Case& model);
+/// Drops the periods before the restart, and gives the case its state then.
+void start_at(const RestartDate& restart, const Input& input, Case& model,
+              std::vector<RestartRequest>& requests);
+CellArrays keep_arrays(const Reservoir& reservoir, const GridDescription& description);
 
 /// What stands in for the fluids and the initial state of a deck that cannot be simulated.
 void make_single_phase(const Reservoir& reservoir, Case& model);

@@ -9,9 +9,11 @@
 #include <opm/input/eclipse/Schedule/Well/WellConnections.hpp>
 #include <opm/input/eclipse/Schedule/Well/WellEconProductionLimits.hpp>
 #include <opm/input/eclipse/Schedule/Well/WellTracerProperties.hpp>
+#include <unordered_map>
 #include <utility>
 
 #include "deck/opm/reservoir.hpp"
+#include "deck/opm/words.hpp"
 
 namespace porograph::deck {
 namespace {
@@ -32,6 +34,14 @@ Opm::Schedule make_schedule(const Reservoir& reservoir) {
           context,
           errors,
           std::make_shared<Opm::Python>(Opm::Python::Enable::OFF)};
+}
+
+WellControl control_of(Producer mode) {
+  if (mode == Producer::ORAT) return WellControl::oil;
+  if (mode == Producer::WRAT) return WellControl::water;
+  if (mode == Producer::LRAT) return WellControl::liquid;
+  if (mode == Producer::RESV) return WellControl::reservoir;
+  return mode == Producer::BHP ? WellControl::pressure : WellControl::none;
 }
 
 EconomicLimits economic_limits(const Opm::WellEconProductionLimits& given) {
@@ -80,10 +90,10 @@ class Converter {
   }
 
   WellSettings convert(const Opm::Well& well) const {
-    WellSettings settings;
+    WellSettings settings{.name = well.name(), .head = {well.getHeadI(), well.getHeadJ()}};
     settings.injector = well.isInjector();
     settings.crossflow = well.getAllowCrossFlow();
-    settings.completions = completions(well);
+    add_completions(well, settings);
     if (!settings.completions.empty() && well.getStatus() != Opm::Well::Status::SHUT) {
       const bool stopped = well.getStatus() == Opm::Well::Status::STOP;
       settings.status = stopped ? WellStatus::stopped : WellStatus::open;
@@ -102,7 +112,7 @@ class Converter {
   GroupSettings convert(const Opm::Group& group) const {
     using Production = Opm::Group::ProductionCMode;
     using Injection = Opm::Group::InjectionCMode;
-    GroupSettings settings;
+    GroupSettings settings{.name = group.name()};
     settings.parent = group.is_field() ? no_index : groups_.at(group.parent());
     settings.efficiency = group.getGroupEfficiencyFactor();
     if (group.isProductionGroup()) {
@@ -130,12 +140,16 @@ class Converter {
   }
 
  private:
-  std::vector<Completion> completions(const Opm::Well& well) const {
-    std::vector<Completion> open;
+  void add_completions(const Opm::Well& well, WellSettings& settings) const {
     const std::vector<std::uint16_t>& tables = model_.saturation_functions.region;
     for (const Opm::Connection& connection : well.getConnections()) {
       const Index cell = reservoir_.cell_at[connection.global_index()];
-      if (cell == no_index || connection.state() != Opm::Connection::State::OPEN) continue;
+      if (cell == no_index) continue;
+      const Completion completion{cell, connection.CF(), connection.depth(), connection.complnum()};
+      if (connection.state() != Opm::Connection::State::OPEN) {
+        if (completion.factor > 0.0) settings.shut_completions.push_back(completion);
+        continue;
+      }
       const std::string where = cell_name(reservoir_.ijk(cell));
       if (!single_phase_ && connection.satTableId() != (tables.empty() ? 1 : tables[cell] + 1)) {
         reservoir_.input.refuse("COMPDAT", "item 7 (SAT_TABLE) differs from the cell's SATNUM");
@@ -146,10 +160,8 @@ class Converter {
                                                      "large for the cell, or the skin too low",
                                                      well.name(), where));
       }
-      if (connection.CF() > 0.0)
-        open.push_back({cell, connection.CF(), connection.depth(), connection.complnum()});
+      if (completion.factor > 0.0) settings.completions.push_back(completion);
     }
-    return open;
   }
 
   void add_production(const Opm::Well& well, WellSettings& settings) const {
@@ -166,6 +178,7 @@ class Converter {
       const Phases observed{controls.water_rate, controls.oil_rate};
       settings.observed_rate = observed;
       settings.observed_pressure = controls.bhp_history;
+      settings.history_target = control_of(controls.cmode);
       if (single_phase_ && controls.cmode != Producer::BHP) {
         settings.limits.liquid = observed.total();
         return;
@@ -189,6 +202,8 @@ class Converter {
     if (!controls.prediction_mode) {
       settings.observed_rate.water = rate;
       settings.observed_pressure = well.getInjectionProperties().BHPH;
+      settings.history_target =
+          controls.cmode == Injector::BHP ? WellControl::pressure : WellControl::water;
     }
     for (const Tracer& tracer : model_.tracers) {
       settings.tracer_concentration.push_back(
@@ -207,17 +222,20 @@ class Converter {
 void read_periods(const Opm::Schedule& given, const Reservoir& reservoir, Case& model) {
   Schedule& schedule = model.schedule;
   const Converter converter(reservoir, model);
-  Operations now{std::vector<WellSettings>(schedule.well_names.size()),
-                 std::vector<GroupSettings>(schedule.group_names.size(),
-                                            {.parent = 0, .production = {}, .injection = {}})};
+  Controls now = *blank_controls(schedule);
   std::vector<const Opm::Well*> converted(now.wells.size());
-  std::shared_ptr<const Operations> shared;
+  std::shared_ptr<const Controls> shared;
   schedule.periods.clear();
   for (std::size_t step = 0; step + 1 < given.size(); ++step) {
     const Opm::ScheduleState& state = given[step];
     Period period;
     period.end = std::chrono::duration<double>(state.end_time() - given[0].start_time()).count();
     if (state.end_time() <= state.start_time()) {
+      if (reservoir.input.has("RESTART") && !reservoir.input.has("SKIPREST")) {
+        reservoir.input.fail("DATES",
+                             "DATES must rise from the date of RESTART; add SKIPREST to "
+                             "pass over those before it");
+      }
       reservoir.input.fail(
           "DATES",
           fmt::format("report step {} does not end after it starts; DATES must rise from START",
@@ -239,9 +257,51 @@ void read_periods(const Opm::Schedule& given, const Reservoir& reservoir, Case& 
       if (const auto group = state.groups.get_ptr(schedule.group_names[n]))
         now.groups[n] = converter.convert(*group);
     }
-    if (!shared || *shared != now) shared = std::make_shared<const Operations>(now);
-    period.operations = shared;
+    now.history_target = control_of(state.whistctl());
+    if (!shared || *shared != now) shared = std::make_shared<const Controls>(now);
+    period.controls = shared;
     schedule.periods.push_back(std::move(period));
+  }
+}
+
+/// What a record says of its wells, as Restatement::Part.
+int restated_parts(const std::string& keyword, const Opm::DeckRecord& record) {
+  if (has_word("WCONPROD WCONINJE WCONHIST WCONINJH", keyword)) return Restatement::all;
+  if (keyword == "WELOPEN") {
+    const bool whole_well = std::all_of(record.begin() + 2, record.end(),
+                                        [](const auto& item) { return item.defaultApplied(0); });
+    return whole_well ? Restatement::status : 0;
+  }
+  if (keyword != "WELTARG" && keyword != "WTMULT") return 0;
+  const std::string target = record.getItem(1).get<std::string>(0);
+  for (const auto& [name, part] : {std::pair{"ORAT", Restatement::oil},
+                                   {"WRAT", Restatement::water},
+                                   {"LRAT", Restatement::liquid},
+                                   {"RESV", Restatement::reservoir},
+                                   {"BHP", Restatement::pressure}}) {
+    if (target == name) return part;
+  }
+  return 0;
+}
+
+/// opm-common tells only of keywords that change something, and steering needs to know of all.
+void read_restatements(const Opm::Schedule& given, const Input& input, Schedule& schedule) {
+  std::unordered_map<std::string, Index> wells;
+  for (const std::string& name : schedule.well_names) wells.emplace(name, wells.size());
+  std::size_t step = 0;
+  for (const Opm::DeckKeyword& keyword : input.keywords) {
+    if (keyword.name() == "DATES") step += keyword.size();
+    if (keyword.name() == "TSTEP") step += keyword[0].getItem(0).data_size();
+    if (step >= schedule.periods.size()) return;
+    for (const Opm::DeckRecord& record : keyword) {
+      const int parts = restated_parts(keyword.name(), record);
+      if (parts == 0) continue;
+      const std::string pattern = record.getItem(0).get<std::string>(0);
+      for (const std::string& name :
+           wells.contains(pattern) ? std::vector{pattern} : given.wellNames(pattern, step)) {
+        schedule.periods[step].restated.push_back({wells.at(name), parts});
+      }
+    }
   }
 }
 
@@ -310,7 +370,7 @@ void check_wells(const Opm::Schedule& schedule, const Reservoir& reservoir, cons
       [&](const Opm::DeckKeyword&, const Opm::DeckRecord& record, const Opm::Well& well) {
         const double cutback = record.getItem(7).get<double>(0) * model.units.pressure.size;
         for (const Period& period : model.schedule.periods) {
-          const WellSettings& settings = period.operations->wells[well.seqIndex()];
+          const WellSettings& settings = period.controls->wells[well.seqIndex()];
           if (cutback == 0.0 || settings.status == WellStatus::shut) continue;
           if (!settings.injector && cutback <= settings.pressure_limit * (1.0 + 1e-9)) continue;
           input.refuse("WCUTBACK",
@@ -337,10 +397,10 @@ std::vector<RestartRequest> restart_requests(const Opm::Schedule& schedule) {
 std::vector<RestartRequest> read_schedule(const Reservoir& reservoir, Case& model) {
   return reservoir.input.guard("SCHEDULE", [&] {
     const Opm::Schedule schedule = make_schedule(reservoir);
-    model.start = std::chrono::floor<std::chrono::seconds>(schedule[0].start_time());
     model.schedule.well_names = schedule.wellNames();
     model.schedule.group_names = schedule.groupNames();
     read_periods(schedule, reservoir, model);
+    read_restatements(schedule, reservoir.input, model.schedule);
     report_lost_completions(schedule, reservoir);
     check_wells(schedule, reservoir, model);
     return restart_requests(schedule);

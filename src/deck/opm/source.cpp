@@ -23,7 +23,10 @@ bool is_quote(char c) {
 
 }  // namespace
 
-Source::Source(std::filesystem::path path) : path_(std::move(path)), text_(read_file(path_)) {
+Source::Source(const std::filesystem::path& path) : Source(path, read_file(path)) {}
+
+Source::Source(std::filesystem::path path, std::string text)
+    : path_(std::move(path)), text_(std::move(text)) {
   if (text_.starts_with("\xEF\xBB\xBF")) at_ = 3;
   constexpr std::string_view no_break_space = "\xC2\xA0";
   for (auto at = text_.find(no_break_space); at < text_.size();

@@ -18,7 +18,9 @@ struct Token {
 /// The words of one file of a deck. Views last as long as it does.
 class Source {
  public:
-  explicit Source(std::filesystem::path path);
+  explicit Source(const std::filesystem::path& path);
+  /// A text in memory, which messages call `path`.
+  Source(std::filesystem::path path, std::string text);
 
   const std::filesystem::path& path() const { return path_; }
   std::size_t line() const { return line_; }

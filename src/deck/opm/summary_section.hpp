@@ -1,7 +1,7 @@
 #pragma once
 
 #include "deck/opm/source.hpp"
-#include "results/requests.hpp"
+#include "model/requests.hpp"
 
 namespace porograph::deck {
 

@@ -42,7 +42,7 @@ constexpr ItemRange item_ranges[] = {{"DIMENS", 1, 3, positive},
                                      {"PVTW PVCDO", 3, 3, not_negative},
                                      {"PVTW PVCDO", 4, 4, positive},
                                      {"DENSITY", 1, 2, positive},
-                                     {"ROCK", 2, 2, not_negative},
+                                     {"ROCK RESTART", 2, 2, not_negative},
                                      {"EQUIL", 2, 2, positive},
                                      {"EQUIL", 9, 9, slices},
                                      {"MULTFLT MULTREGP", 2, 2, not_negative},
@@ -77,7 +77,7 @@ constexpr std::pair<std::string_view, std::string_view> needed_items[] = {
     {"WCONINJH GCONINJE TRACER MULTFLT EQUALS ADD MULTIPLY COPY", "1 2"},
     {"WCONPROD WCONHIST WELOPEN WEFAC GEFAC WPIMULT WECON GCONPROD WGRUPCON GRUPTREE", "1"},
     {"MINVALUE MAXVALUE EQUALREG ADDREG MULTIREG OPERATE OPERATER", "1"},
-    {"COPYREG", "1 2"},
+    {"COPYREG RESTART", "1 2"},
     {"OPERATER", "4"},
     {"OPERATE", "9"},
     {"EQUIL", "2"},
@@ -178,12 +178,12 @@ void check_table(std::string_view keyword, std::size_t table, const Opm::DeckIte
 }
 
 void check_array(const std::string& name, std::span<const double> values, double unit,
-                 FunctionRef<std::array<int, 3>(std::size_t)> cell, const Input& input) {
+                 FunctionRef<std::array<int, 3>(std::size_t)> cell, std::string_view place) {
   const Range range = range_of_array(name);
   const auto bad = std::ranges::find_if(values, [&](double value) { return !range.holds(value); });
   if (bad == values.end()) return;
   const bool percent = range.high == 1.0 && *bad > 1.0 && *bad <= 100.0;
-  input.fail(name, fmt::format("{} is {:g} in cell {}; expected {}{}", name, *bad / unit,
+  throw InputError(fmt::format("{}: {} is {:g} in cell {}; expected {}{}", place, name, *bad / unit,
                                cell_name(cell(bad - values.begin())), range.text,
                                percent ? ". If these are percentages, divide by 100." : ""));
 }

@@ -25,6 +25,6 @@ void check_table(std::string_view keyword, std::size_t table, const Opm::DeckIte
 
 /// A cell array whose values are in units of size `unit`; `cell` gives a value's cell.
 void check_array(const std::string& name, std::span<const double> values, double unit,
-                 FunctionRef<std::array<int, 3>(std::size_t)> cell, const Input& input);
+                 FunctionRef<std::array<int, 3>(std::size_t)> cell, std::string_view place);
 
 }  // namespace porograph::deck

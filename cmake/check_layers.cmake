@@ -1,0 +1,37 @@
+# Fails if a file below SOURCE includes one from a folder that comes after its own in LAYERS.
+#
+#     cmake -DSOURCE=src "-DLAYERS=core;model" -P check_layers.cmake
+cmake_minimum_required(VERSION 3.25)
+
+# The place in LAYERS of the folder that holds a file, or -1.
+function(layer_of path result)
+  set(${result} -1 PARENT_SCOPE)
+  foreach(layer IN LISTS LAYERS)
+    cmake_path(IS_PREFIX layer "${path}" inside)
+    if(inside)
+      list(FIND LAYERS ${layer} place)
+      set(${result} ${place} PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
+file(GLOB_RECURSE files RELATIVE ${SOURCE} ${SOURCE}/*.cpp ${SOURCE}/*.hpp ${SOURCE}/*.inl)
+foreach(file IN LISTS files)
+  layer_of(${file} own)
+  if(own EQUAL -1)
+    message(SEND_ERROR "${file} is in no layer; list its folder in CMakeLists.txt")
+    continue()
+  endif()
+  cmake_path(GET file PARENT_PATH folder)
+  file(STRINGS ${SOURCE}/${file} lines REGEX "^[ \t]*#[ \t]*include")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE "^[^\"<]*[\"<]([^\">]*).*" "\\1" included "${line}")
+    if(EXISTS ${SOURCE}/${folder}/${included})
+      cmake_path(SET included NORMALIZE ${folder}/${included})
+    endif()
+    layer_of("${included}" other)
+    if(other GREATER own)
+      message(SEND_ERROR "${file} includes ${included}, which comes after it")
+    endif()
+  endforeach()
+endforeach()

@@ -1,1 +1,0 @@
-porograph_module(case USES core)

@@ -1,1 +1,0 @@
-porograph_module(certificate USES graph)

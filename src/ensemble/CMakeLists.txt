@@ -1,0 +1,1 @@
+porograph_module(LIBRARIES nlohmann_json::nlohmann_json)

@@ -1,1 +1,0 @@
-porograph_module(graph USES core)

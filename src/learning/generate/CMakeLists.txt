@@ -1,0 +1,2 @@
+find_library(VORO voro++ REQUIRED)
+porograph_module(LIBRARIES ${VORO})

@@ -1,0 +1,5 @@
+porograph_module(LIBRARIES Eigen3::Eigen)
+porograph_embed(porograph_networks paper_network ${PROJECT_SOURCE_DIR}/models/paper.safetensors)
+porograph_embed(porograph_networks transfer_network ${PROJECT_SOURCE_DIR}/models/transfer.safetensors)
+porograph_embed(porograph_networks multigrid_network ${PROJECT_SOURCE_DIR}/models/multigrid.safetensors)
+porograph_embed(porograph_networks multigrid_formula ${PROJECT_SOURCE_DIR}/models/formula.safetensors)

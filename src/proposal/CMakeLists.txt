@@ -1,5 +1,0 @@
-porograph_module(proposal USES case solver nn LIBRARIES Eigen3::Eigen)
-porograph_embed(porograph_proposal paper_network ${PROJECT_SOURCE_DIR}/models/paper.safetensors)
-porograph_embed(porograph_proposal transfer_network ${PROJECT_SOURCE_DIR}/models/transfer.safetensors)
-porograph_embed(porograph_proposal multigrid_network ${PROJECT_SOURCE_DIR}/models/multigrid.safetensors)
-porograph_embed(porograph_proposal multigrid_formula ${PROJECT_SOURCE_DIR}/models/formula.safetensors)

@@ -1,1 +1,0 @@
-porograph_module(train USES deck engine generate proposal)

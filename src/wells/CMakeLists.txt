@@ -1,0 +1,1 @@
+porograph_module()

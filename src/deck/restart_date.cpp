@@ -81,6 +81,38 @@ void match_completions(const WellSettings& planned, WellState& state) {
   }
 }
 
+/// Whether a value in single precision is that one.
+bool is_rounded(double value, double exact) {
+  return std::abs(value - exact) <= 3e-7 * std::abs(exact) + 1e-30;
+}
+
+/// Takes the cells of a whole record, unless the deck has changed the model or somebody the file's
+/// arrays; and what the solvers had learnt, unless the graph has changed.
+void take_whole(const RestartRecord& record, const Model& model, State& state) {
+  const State& stored = record.state;
+  const auto same = [](const auto& values, const auto& exact) {
+    return std::ranges::equal(values, exact, is_rounded);
+  };
+  if (record.model.empty() || !differences(record.model, RestartRecord::mark_of(model)).empty() ||
+      !same(state.pressure, stored.pressure) || !same(state.saturation, stored.saturation)) {
+    return;
+  }
+  state.pressure = stored.pressure;
+  state.saturation = stored.saturation;
+  state.in_place = stored.in_place;
+  state.mean_pressure = stored.mean_pressure;
+  state.flux = stored.flux;
+  if (std::ranges::equal(state.tracer_concentration, stored.tracer_concentration, same))
+    state.tracer_concentration = stored.tracer_concentration;
+  if (!std::ranges::equal(state.controls->wells, stored.controls->wells, {}, &WellSettings::name,
+                          &WellSettings::name)) {
+    return;
+  }
+  state.history = stored.history;
+  state.solver = stored.solver;
+  state.order = stored.order;
+}
+
 }  // namespace
 
 RestartDate::RestartDate(const std::filesystem::path& path, int report, const Model& model)
@@ -142,10 +174,14 @@ void RestartDate::read_capillary_scaling(Model& model) const {
   if (!arrays_.has("PPCW"))
     arrays_.fail("the deck has SWATINIT, and the file lacks the PPCW array that holds its effect");
   const std::vector<double> peak = field("PPCW", model, units_.pressure.size, -1e30, 1e30);
+  std::span<const double> exact;
+  if (record_) exact = record_->capillary_factors;
   SaturationFunctions& functions = model.saturation_functions;
   for (Index cell = 0; cell < model.grid.cell_count(); ++cell) {
     const double own = functions.table(cell).rows().front().value.capillary_pressure;
-    if (own != 0.0) functions.scaling[cell].capillary.factor = peak[cell] / own;
+    if (own == 0.0) continue;
+    double& factor = functions.scaling[cell].capillary.factor = peak[cell] / own;
+    if (!exact.empty() && is_rounded(factor, exact[cell])) factor = exact[cell];
   }
 }
 
@@ -213,6 +249,7 @@ Moment RestartDate::moment(const Case& model,
     state.pace = record_->state.pace;
     state.upwind_in_doubt = record_->state.upwind_in_doubt;
     state.preconditioner = record_->state.preconditioner;
+    take_whole(*record_, model, state);
   }
   return {std::move(state), {std::move(controls), planned}};
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "results/run_files.hpp"
 
@@ -28,7 +30,8 @@ RunOutput::RunOutput(const fs::path& folder, bool page, const Deck& deck,
   if (page) page_.emplace(simulation);
   if (deck.description.pillars.empty()) return;
   write_grid_files(folder_.path(), model, deck.description);
-  if (!requests_.empty()) restart_.emplace(folder_.path(), model);
+  const auto dates = std::ranges::count_if(requests_, &RestartRequest::wanted);
+  if (!requests_.empty()) restart_.emplace(folder_.path(), model, dates);
   if (simulation.state().time == model.schedule.time_after(simulation.period())) write_restart();
 }
 

@@ -77,11 +77,17 @@ void serialize_small(Archive& archive, AnyState& x) {
           x.upwind_in_doubt, x.pace, x.preconditioner);
 }
 
+/// The rest of it.
+template <class Archive, class AnyState>
+void serialize_large(Archive& archive, AnyState& x) {
+  archive(x.pressure, x.saturation, x.in_place, x.tracer_concentration, x.saturation_change, x.flux,
+          x.history, x.solver, x.order);
+}
+
 template <class Archive>
 void serialize(Archive& archive, State& x) {
   serialize_small(archive, x);
-  archive(x.pressure, x.saturation, x.in_place, x.tracer_concentration, x.saturation_change, x.flux,
-          x.history, x.solver, x.order);
+  serialize_large(archive, x);
 }
 
 POROGRAPH_STORED(Steering, x.controls, x.planned, x.entered)

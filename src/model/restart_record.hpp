@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "model/model.hpp"
+#include "model/fingerprint.hpp"
 #include "model/state.hpp"
 
 namespace porograph {
@@ -13,11 +13,20 @@ struct RestartRecord {
   static constexpr const char* array_name = "POROGRPH";  ///< Of integers, which hold its bytes.
   /// A cell field beside it: the change in saturation over the last time step.
   static constexpr const char* change_name = "SWATSTEP";
+  /// Records are whole, at about 110 bytes a cell, in a file of up to this many cells times dates.
+  static constexpr double most_whole = 100'000;
 
-  State state;  ///< With nothing for cells or faces.
+  /// With nothing for cells or faces, unless the record is whole. A run goes on from a whole one to
+  /// the same bits; from another, as it would after any change of the size of rounding.
+  State state;
   std::vector<Aquifer> aquifers;
+  Fingerprint model;                      ///< Without its initial values. Empty unless whole.
+  std::vector<double> capillary_factors;  ///< Of the cells' scaling, if whole.
 
-  static std::vector<int> encode(const Model& model, const State& state);
+  /// The `model` of a whole record.
+  static Fingerprint mark_of(const Model& model);
+  /// Whole if there is a `mark`.
+  static std::vector<int> encode(const Model& model, const State& state, const Fingerprint& mark);
   /// Throws InputError as `unsealed` does.
   static RestartRecord decode(std::span<const int> words);
 };

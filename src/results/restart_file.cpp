@@ -117,8 +117,11 @@ CellField field_of(std::string name, std::span<const double> values, double unit
 
 }  // namespace
 
-RestartFile::RestartFile(const std::filesystem::path& folder, const Case& model)
-    : model_(model), file_(folder / (model.name + ".UNRST")) {}
+RestartFile::RestartFile(const std::filesystem::path& folder, const Case& model, std::size_t dates)
+    : model_(model), file_(folder / (model.name + ".UNRST")) {
+  if (dates > 0 && static_cast<double>(dates) * model.grid.cell_count() <= RestartRecord::most_whole)
+    mark_ = RestartRecord::mark_of(model);
+}
 
 void RestartFile::write(std::size_t report, std::span<const CellField> fields, const State* state) {
   std::span<const WellSettings> settings;
@@ -141,7 +144,7 @@ void RestartFile::write(std::size_t report, std::span<const CellField> fields, c
     arrays.write(file_);
   }
   if (state != nullptr) {
-    file_.write(RestartRecord::array_name, RestartRecord::encode(model_, *state));
+    file_.write(RestartRecord::array_name, RestartRecord::encode(model_, *state, mark_));
     file_.write(RestartRecord::change_name, state->saturation_change);
   }
   file_.write_marker("STARTSOL");

@@ -5,6 +5,7 @@
 
 #include "model/case.hpp"
 #include "model/face_layout.hpp"
+#include "model/fingerprint.hpp"
 #include "results/eclipse_file.hpp"
 #include "results/grid_files.hpp"
 
@@ -13,7 +14,8 @@ namespace porograph {
 /// NAME.UNRST in `folder`: cell fields at report dates, for a case with a Cartesian layout.
 class RestartFile {
  public:
-  RestartFile(const std::filesystem::path& folder, const Case& model);
+  /// `dates` is the number of states that it is to hold.
+  RestartFile(const std::filesystem::path& folder, const Case& model, std::size_t dates = 0);
 
   /// Adds the date at which `report` periods have run, with the wells of a `state`, and all
   /// else that a run needs to restart from it.
@@ -24,6 +26,7 @@ class RestartFile {
  private:
   const Case& model_;
   EclipseFile file_;
+  Fingerprint mark_;  ///< Empty unless its records are whole.
 };
 
 /// PRESSURE, SWAT, the tracers and, if it is scaled, the largest capillary pressure PPCW.

@@ -228,8 +228,11 @@ TSTEP\n 4*10 /\n"""
 
 def test_metric_and_field_decks_agree(cli, tmp_path):
     psi, barrel = 0.0689475729317, 0.158987294928
-    forecast(cli, deck_in_units("METRIC"), tmp_path / "metric")
-    forecast(cli, deck_in_units("FIELD", 0.3048, psi, barrel, 16.018463374), tmp_path / "field")
+    # At the default tolerance, a change in the tenth digit of one input moves pressures by 1e-5.
+    exact = ("--tol", "1e-8")
+    in_field_units = deck_in_units("FIELD", 0.3048, psi, barrel, 16.018463374)
+    forecast(cli, deck_in_units("METRIC"), tmp_path / "metric", *exact)
+    forecast(cli, in_field_units, tmp_path / "field", *exact)
     metric, field = vectors(tmp_path / "metric/CASE"), vectors(tmp_path / "field/CASE")
     for key, unit in {
         "FOPT": barrel,
@@ -238,7 +241,7 @@ def test_metric_and_field_decks_agree(cli, tmp_path):
         "FPR": psi,
         "WBHP:I": psi,
     }.items():
-        assert field[key] * unit == pytest.approx(metric[key], rel=1e-5)
+        assert field[key] * unit == pytest.approx(metric[key], rel=1e-6)
     links = [
         np.array(list(connections(tmp_path / name / "CASE").values()))
         for name in ("metric", "field")

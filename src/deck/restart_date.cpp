@@ -8,6 +8,7 @@
 #include <map>
 #include <opm/output/eclipse/VectorItems/aquifer.hpp>
 #include <opm/output/eclipse/VectorItems/intehead.hpp>
+#include <utility>
 
 #include "core/error.hpp"
 #include "physics/initial_state.hpp"
@@ -72,12 +73,42 @@ Closure closure_of(const WellSettings& planned, const WellSettings& stored,
   return closure;
 }
 
-/// Completions that went through a deck's text come back with other rounding, and are the same.
-void match_completions(const WellSettings& planned, WellState& state) {
-  for (Completion& stored : state.completions) {
-    const auto found = std::ranges::find(planned.completions, stored.cell, &Completion::cell);
-    if (found != planned.completions.end() && std::abs(found->factor / stored.factor - 1.0) < 1e-9)
-      stored = *found;
+/// A number that went through a deck's text and units comes back with other last bits.
+void restore(double& value, double stored) {
+  if (std::abs(value - stored) < 1e-12 * std::abs(value)) value = stored;
+}
+
+void restore(RateLimits& limits, const RateLimits& stored) {
+  for (const KindOfLimit& kind : kinds_of_limit) restore(limits.*kind.limit, stored.*kind.limit);
+}
+
+void restore(WellSettings& well, const WellSettings& stored) {
+  restore(well.limits, stored.limits);
+  restore(well.pressure_limit, stored.pressure_limit);
+  restore(well.reference_depth, stored.reference_depth);
+  restore(well.observed_rate.oil, stored.observed_rate.oil);
+  restore(well.observed_rate.water, stored.observed_rate.water);
+  restore(well.economic.least_oil_rate, stored.economic.least_oil_rate);
+  restore(well.economic.least_liquid_rate, stored.economic.least_liquid_rate);
+  for (Completion& completion : well.completions) {
+    for (const auto* list : {&stored.completions, &stored.shut_completions}) {
+      const auto found = std::ranges::find(*list, completion.cell, &Completion::cell);
+      if (found != list->end()) restore(completion.factor, found->factor);
+    }
+  }
+}
+
+void restore(GroupSettings& group, const GroupSettings& stored) {
+  restore(group.production, stored.production);
+  restore(group.injection, stored.injection);
+}
+
+template <class Named>
+void restore_by_name(std::vector<Named>& all, const std::vector<Named>& stored) {
+  const auto places = places_of(stored);
+  for (Named& item : all) {
+    if (const auto found = places.find(item.name); found != places.end())
+      restore(item, stored[found->second]);
   }
 }
 
@@ -210,6 +241,20 @@ AquiferState RestartDate::aquifer(const Aquifer& aquifer) const {
           doubles(at, XAnalyticAquifer::ProdVolume) * volume};
 }
 
+void RestartDate::restore_digits(Schedule& schedule) const {
+  if (!record_) return;
+  std::shared_ptr<const Controls> read, restored;
+  for (Period& period : schedule.periods) {
+    if (std::exchange(read, period.controls) != period.controls) {
+      Controls controls = *read;
+      restore_by_name(controls.wells, wells_.controls.wells);
+      restore_by_name(controls.groups, wells_.controls.groups);
+      restored = std::make_shared<const Controls>(std::move(controls));
+    }
+    period.controls = restored;
+  }
+}
+
 Moment RestartDate::moment(const Case& model,
                            const std::shared_ptr<const Controls>& planned) const {
   State state = initial_state(model);
@@ -231,7 +276,6 @@ Moment RestartDate::moment(const Case& model,
       well.completions.clear();
     } else if (!stored.completions.empty()) {
       keep_steered(stored, planned->wells[at], 0, settings);
-      match_completions(settings, well);
     }
   }
   state.groups.resize(controls.groups.size());

@@ -38,6 +38,8 @@ class RestartDate {
   void read_cells(Model& model) const;
   /// The capillary pressures that SWATINIT scaled.
   void read_capillary_scaling(Model& model) const;
+  /// Gives the controls that a schedule took from this date their exact values.
+  void restore_digits(Schedule& schedule) const;
   /// Where the run goes on from. `planned` is what the deck's schedule says up to the date.
   Moment moment(const Case& model, const std::shared_ptr<const Controls>& planned) const;
 

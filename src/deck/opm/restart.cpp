@@ -89,6 +89,7 @@ void start_at(const RestartDate& restart, const Input& input, Case& model,
                            "the schedule; keep the earlier DATES and TSTEP, or remove SKIPREST",
                            restart.time() / units::day));
   }
+  restart.restore_digits(schedule);
   auto planned = past > 0 ? periods[past - 1].controls : blank_controls(schedule);
   schedule.start = schedule.time_after(past);
   schedule.first_report = restart.report();

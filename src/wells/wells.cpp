@@ -132,7 +132,9 @@ std::vector<Transfer> Wells::shortfalls(const SaturationTransport& transport) co
   for (const Well& well : wells_) {
     if (well.settings->injector || well.miss() == 0.0 || misses_target(well)) continue;
     const auto inflow = [&](const Well::Perforation& perforation) {
-      return perforation.flux > 0.0 ? transport.moved(perforation.edge) : Phases{};
+      // Rounding may leave a phase that does not flow a little below zero.
+      const Phases moved = perforation.flux > 0.0 ? transport.moved(perforation.edge) : Phases{};
+      return Phases{std::max(moved.water, 0.0), std::max(moved.oil, 0.0)};
     };
     Phases inflows{1e-200, 1e-200};
     for (const Well::Perforation& perforation : well.perforations) inflows += inflow(perforation);

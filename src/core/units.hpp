@@ -10,7 +10,8 @@ inline constexpr double millidarcy = 1e-10 / 101325.0;
 inline constexpr double foot = 0.3048;
 inline constexpr double pound = 0.45359237;
 inline constexpr double gravity = 9.80665;
-inline constexpr double psi = pound * gravity / (0.0254 * 0.0254);
+inline constexpr double inch = 2.54 * 0.01;
+inline constexpr double psi = pound * gravity / (inch * inch);
 inline constexpr double barrel = 0.158987294928;
 
 }  // namespace porograph::units

@@ -54,8 +54,7 @@ class WellReader {
  private:
   double surface(double volume) const { return volume * units_.surface_volume.size; }
   double reservoir(double volume) const { return volume * units_.reservoir_volume.size; }
-  /// A surface rate, or a reservoir rate: the two units are of one size.
-  double limit(double rate) const { return rate >= unset ? unlimited : surface(rate) / units::day; }
+  double limit(double rate) const { return rate >= unset ? unlimited : rate * rate_unit(units_); }
 
   /// The field is the last of the file's groups, and the first of ours.
   void read_groups() {

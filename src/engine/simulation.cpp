@@ -43,25 +43,28 @@ const Controls& Simulation::controls() {
   if (std::exchange(steering.entered, true) || finished()) return steering.controls;
   const Period& period = model_->schedule.periods[period_];
   steering.follow(period.controls, period.restated);
-  for (const Index well : period.reopened_wells) moment_.state.wells[well].closure = {};
+  for (const Restatement& said : period.restated) lift_closure(said);
   return steering.controls;
 }
 
-void Simulation::steer(Index well, WellSettings settings, Closure::Cause lifted) {
+void Simulation::steer(const Restatement& said, WellSettings settings) {
+  const Index well = said.well;
   const bool added = well == std::ssize(controls().wells);
   Controls& steered = moment_.steering.controls;
   if (added) steered.wells.emplace_back();
   const bool recompleted = added || steered.wells[well].completions != settings.completions;
   steered.wells[well] = std::move(settings);
   if (recompleted) moment_.state.make_room(steered);
-  Closure& closure = moment_.state.wells[well].closure;
-  if (lifted == Closure::Cause::economic || lifted == closure.well) closure.well = {};
-  // A well that workovers have left no completion cannot open without them.
-  const auto closed = [&](const Completion& at) { return closure.completions.contains(at.number); };
-  if (lifted == Closure::Cause::economic &&
-      std::ranges::all_of(steered.wells[well].completions, closed)) {
-    closure.completions.clear();
-  }
+  lift_closure(said);
+}
+
+// Opening a well undoes all that the run has closed of it. Other limits give a well that ran
+// backwards another try.
+void Simulation::lift_closure(const Restatement& said) {
+  if (moment_.steering.controls.wells[said.well].status != WellStatus::open) return;
+  Closure& closure = moment_.state.wells[said.well].closure;
+  if ((said.parts & Restatement::status) != 0) closure = {};
+  if (closure.well == Closure::Cause::backflow) closure.well = {};
 }
 
 void Simulation::advance(double time) {

@@ -53,9 +53,8 @@ class Simulation {
 
   /// The controls of the step to come, which hold until the schedule says otherwise.
   const Controls& controls();
-  /// Changes a well's, or adds a well if `well` is one past the last. Says which closures to lift:
-  /// those for backflow, or economic ones too.
-  void steer(Index well, WellSettings settings, Closure::Cause lifted);
+  /// Changes a well's, or adds a well if `said.well` is one past the last.
+  void steer(const Restatement& said, WellSettings settings);
 
   /// Whether a time step has been taken here, for `last_step` to tell of.
   bool has_stepped() const { return workspace_.has_step(); }
@@ -68,6 +67,7 @@ class Simulation {
   PressureSystem take_system() && { return std::move(workspace_).take_system(); }
 
  private:
+  void lift_closure(const Restatement& said);
   /// Takes one step towards `end`, or else shortens the next try. Says which.
   bool try_step(double duration, double end, bool restarted);
   void choose_preconditioner(RunProgress progress, State& state) const;

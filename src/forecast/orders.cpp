@@ -57,7 +57,7 @@ void set_rates(const WellOrder& order, double unit, WellSettings& well) {
     if (std::ranges::count(changed, &limit) > 0)
       refuse(well.name, fmt::format("{} sets a limit that is given twice; give one", name));
     changed.push_back(&limit);
-    limit = *value * unit / units::day;
+    limit = *value * unit;
   };
   if (order.oil && well.injector) refuse(well.name, "it injects water, and takes no oil rate");
   RateLimits& limits = well.limits;
@@ -85,7 +85,7 @@ WellSettings ordered(WellSettings well, const WellOrder& order, const UnitSystem
     well.history_target = WellControl::none;
     well.matches_observed_voidage = false;
   }
-  set_rates(order, units.surface_volume.size, well);
+  set_rates(order, rate_unit(units), well);
   if (order.bhp) {
     if (!(*order.bhp > 0.0 && *order.bhp <= largest_value))
       refuse(well.name, fmt::format("bhp is {}; expected a pressure above 0", *order.bhp));

@@ -206,9 +206,7 @@ void Run::finish() {
 void Run::control(std::string_view well, const WellOrder& order) {
   const Index at = find_well(controls(), well);
   const WellSettings settings = ordered(controls().wells[at], order, simulation().model().units);
-  const bool opens = order.status && settings.status == WellStatus::open;
-  implementation_->simulation.steer(at, settings,
-                                    opens ? Closure::Cause::economic : Closure::Cause::backflow);
+  implementation_->simulation.steer({at, order.status ? Restatement::status : 0}, settings);
 }
 
 void Run::add_well(const NewWell& well, const WellOrder& order) {
@@ -217,7 +215,7 @@ void Run::add_well(const NewWell& well, const WellOrder& order) {
       ordered(drilled(well, controls(), model, implementation_->arrays), order, model.units);
   if (!order.sets_limit())
     throw InputError(fmt::format("well {}: give a rate or a bhp", well.name));
-  implementation_->simulation.steer(static_cast<Index>(controls().wells.size()), settings, {});
+  implementation_->simulation.steer({static_cast<Index>(controls().wells.size())}, settings);
   implementation_->summary.add_wells(simulation().state());
 }
 

@@ -21,8 +21,6 @@ struct Restatement {
 struct Period {
   double end = 0.0;                          ///< Seconds since the start.
   std::shared_ptr<const Controls> controls;  ///< Shared by periods between which none changes.
-  /// Wells that the deck opens at the start of this period, which undoes a closure.
-  std::vector<Index> reopened_wells;
   double longest_step = unlimited;  ///< Seconds.
   std::vector<Restatement> restated{};
 };

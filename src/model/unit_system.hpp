@@ -23,6 +23,11 @@ inline constexpr UnitSystem field_units{"FIELD",
                                         {units::barrel, "stb"},
                                         {units::barrel, "rb"}};
 
+/// In m^3/s, of a surface rate or a reservoir rate: the two units are of one size.
+inline double rate_unit(const UnitSystem& units) {
+  return units.surface_volume.size / units::day;
+}
+
 /// In m^3: a centipoise times the unit of reservoir volume, for each day and unit of pressure.
 inline double transmissibility_unit(const UnitSystem& units) {
   return units::centipoise * units.reservoir_volume.size / (units::day * units.pressure.size);

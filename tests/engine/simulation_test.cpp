@@ -239,7 +239,7 @@ TEST(Wells, AnInjectorBelowReservoirPressureClosesUntilReopened) {
   add_periods(model, 5, 20.0, controls);
   EXPECT_EQ(simulate(model).wells[0].total.injected, 0.0);
   add_periods(model, 1, 20.0, controls);
-  model.schedule.periods.back().reopened_wells = {0};
+  model.schedule.periods.back().restated = {{0, Restatement::status}};
   EXPECT_GT(simulate(model).wells[0].total.injected, 1.0);
 }
 

@@ -56,18 +56,27 @@ def restart_gaps(text, folder, report, **how):
     return gaps(pg.run(folder / "LATER.DATA").summary, whole.summary)
 
 
+def random_restart_gaps(seed, folder):
+    text, report = RandomDeck(seed).text, 1 + seed % (PERIODS - 1)
+    return restart_gaps(text, folder, report, keep_history=seed % 2 == 0)
+
+
+def tell(gaps_by_seed):
+    worst = {
+        seed: max((gap, key) for key, gap in found.items()) for seed, found in gaps_by_seed.items()
+    }
+    for seed, (gap, key) in worst.items():
+        if gap > 1e-3:
+            print(seed, key, f"{gap:.2%}")
+    sizes = np.array([gap for gap, _ in worst.values()])
+    print(f"Of {sizes.size}: {(sizes == 0).sum()} equal, {(sizes <= 1e-3).sum()} within 0.1%")
+    print(f"The largest gap is {sizes.max():.1e}")
+
+
 def main(folder, first=0, count=200):
     warnings.simplefilter("ignore")
-    worst = []
-    for seed in range(int(first), int(first) + int(count)):
-        text, report = RandomDeck(seed).text, 1 + seed % (PERIODS - 1)
-        found = restart_gaps(text, Path(folder) / str(seed), report, keep_history=seed % 2 == 0)
-        key = max(found, key=found.get)
-        worst.append(found[key])
-        if found[key] > 1e-3:
-            print(seed, key, f"{found[key]:.2%}", flush=True)
-    within = sum(gap <= 1e-3 for gap in worst)
-    print(f"{within} of {count} within 0.1%; median {np.median(worst):.1e}, worst {max(worst):.1e}")
+    seeds = range(int(first), int(first) + int(count))
+    tell({seed: random_restart_gaps(seed, Path(folder) / str(seed)) for seed in seeds})
 
 
 if __name__ == "__main__":

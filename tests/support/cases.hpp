@@ -74,7 +74,7 @@ inline void add_periods(Case& model, int count, double days, Controls controls) 
   const auto shared = std::make_shared<const Controls>(std::move(controls));
   for (int period = 0; period < count; ++period) {
     const double start = schedule.periods.empty() ? 0.0 : schedule.periods.back().end;
-    schedule.periods.push_back({start + days * units::day, shared, {}, unlimited});
+    schedule.periods.push_back({start + days * units::day, shared});
   }
 }
 

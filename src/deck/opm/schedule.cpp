@@ -9,11 +9,10 @@
 #include <opm/input/eclipse/Schedule/Well/WellConnections.hpp>
 #include <opm/input/eclipse/Schedule/Well/WellEconProductionLimits.hpp>
 #include <opm/input/eclipse/Schedule/Well/WellTracerProperties.hpp>
-#include <unordered_map>
 #include <utility>
 
 #include "deck/opm/reservoir.hpp"
-#include "deck/opm/words.hpp"
+#include "deck/opm/well_targets.hpp"
 
 namespace porograph::deck {
 namespace {
@@ -89,7 +88,7 @@ class Converter {
       groups_.emplace(name, groups_.size());
   }
 
-  WellSettings convert(const Opm::Well& well) const {
+  WellSettings convert(const Opm::Well& well, const WellTargets& targets) const {
     WellSettings settings{.name = well.name(), .head = {well.getHeadI(), well.getHeadJ()}};
     settings.injector = well.isInjector();
     settings.crossflow = well.getAllowCrossFlow();
@@ -106,6 +105,8 @@ class Converter {
     settings.status_when_closed =
         well.getAutomaticShutIn() ? WellStatus::shut : WellStatus::stopped;
     well.isInjector() ? add_injection(well, settings) : add_production(well, settings);
+    targets.apply(static_cast<Index>(well.seqIndex()), settings);
+    if (single_phase_ && !settings.injector) merge_phase_limits(settings.limits);
     return settings;
   }
 
@@ -188,8 +189,7 @@ class Converter {
       if (controls.cmode == Producer::LRAT) settings.limits.liquid = observed.total();
       settings.matches_observed_voidage = controls.cmode == Producer::RESV;
     }
-    if (single_phase_) return merge_phase_limits(settings.limits);
-    if (controls.prediction_mode) settings.economic = economic_limits(well.getEconLimits());
+    if (controls.prediction_mode && !single_phase_) settings.economic = economic_limits(well.getEconLimits());
   }
 
   void add_injection(const Opm::Well& well, WellSettings& settings) const {
@@ -225,6 +225,7 @@ void read_periods(const Opm::Schedule& given, const Reservoir& reservoir, Case& 
   Controls now = *blank_controls(schedule);
   std::vector<const Opm::Well*> converted(now.wells.size());
   std::shared_ptr<const Controls> shared;
+  WellTargets targets(given, reservoir.input, model);
   schedule.periods.clear();
   for (std::size_t step = 0; step + 1 < given.size(); ++step) {
     const Opm::ScheduleState& state = given[step];
@@ -241,17 +242,12 @@ void read_periods(const Opm::Schedule& given, const Reservoir& reservoir, Case& 
           fmt::format("report step {} does not end after it starts; DATES must rise from START",
                       step + 1));
     }
+    period.restated = targets.next_step();
+    for (const Restatement& said : period.restated) converted[said.well] = nullptr;
     for (Index n = 0; n < std::ssize(now.wells); ++n) {
       const Opm::Well* well = state.wells.get_ptr(schedule.well_names[n]).get();
       if (well == nullptr) continue;
-      if (std::exchange(converted[n], well) != well) now.wells[n] = converter.convert(*well);
-      constexpr auto reopening = Opm::ScheduleEvents::WELL_STATUS_CHANGE |
-                                 Opm::ScheduleEvents::PRODUCTION_UPDATE |
-                                 Opm::ScheduleEvents::INJECTION_UPDATE;
-      if (now.wells[n].status == WellStatus::open &&
-          state.wellgroup_events().hasEvent(well->name(), reopening)) {
-        period.reopened_wells.push_back(n);
-      }
+      if (std::exchange(converted[n], well) != well) now.wells[n] = converter.convert(*well, targets);
     }
     for (std::size_t n = 0; n < now.groups.size(); ++n) {
       if (const auto group = state.groups.get_ptr(schedule.group_names[n]))
@@ -261,47 +257,6 @@ void read_periods(const Opm::Schedule& given, const Reservoir& reservoir, Case& 
     if (!shared || *shared != now) shared = std::make_shared<const Controls>(now);
     period.controls = shared;
     schedule.periods.push_back(std::move(period));
-  }
-}
-
-/// What a record says of its wells, as Restatement::Part.
-int restated_parts(const std::string& keyword, const Opm::DeckRecord& record) {
-  if (has_word("WCONPROD WCONINJE WCONHIST WCONINJH", keyword)) return Restatement::all;
-  if (keyword == "WELOPEN") {
-    const bool whole_well = std::all_of(record.begin() + 2, record.end(),
-                                        [](const auto& item) { return item.defaultApplied(0); });
-    return whole_well ? Restatement::status : 0;
-  }
-  if (keyword != "WELTARG" && keyword != "WTMULT") return 0;
-  const std::string target = record.getItem(1).get<std::string>(0);
-  for (const auto& [name, part] : {std::pair{"ORAT", Restatement::oil},
-                                   {"WRAT", Restatement::water},
-                                   {"LRAT", Restatement::liquid},
-                                   {"RESV", Restatement::reservoir},
-                                   {"BHP", Restatement::pressure}}) {
-    if (target == name) return part;
-  }
-  return 0;
-}
-
-/// opm-common tells only of keywords that change something, and steering needs to know of all.
-void read_restatements(const Opm::Schedule& given, const Input& input, Schedule& schedule) {
-  std::unordered_map<std::string, Index> wells;
-  for (const std::string& name : schedule.well_names) wells.emplace(name, wells.size());
-  std::size_t step = 0;
-  for (const Opm::DeckKeyword& keyword : input.keywords) {
-    if (keyword.name() == "DATES") step += keyword.size();
-    if (keyword.name() == "TSTEP") step += keyword[0].getItem(0).data_size();
-    if (step >= schedule.periods.size()) return;
-    for (const Opm::DeckRecord& record : keyword) {
-      const int parts = restated_parts(keyword.name(), record);
-      if (parts == 0) continue;
-      const std::string pattern = record.getItem(0).get<std::string>(0);
-      for (const std::string& name :
-           wells.contains(pattern) ? std::vector{pattern} : given.wellNames(pattern, step)) {
-        schedule.periods[step].restated.push_back({wells.at(name), parts});
-      }
-    }
   }
 }
 
@@ -400,7 +355,6 @@ std::vector<RestartRequest> read_schedule(const Reservoir& reservoir, Case& mode
     model.schedule.well_names = schedule.wellNames();
     model.schedule.group_names = schedule.groupNames();
     read_periods(schedule, reservoir, model);
-    read_restatements(schedule, reservoir.input, model.schedule);
     report_lost_completions(schedule, reservoir);
     check_wells(schedule, reservoir, model);
     return restart_requests(schedule);

@@ -289,7 +289,7 @@ Case generate_field(std::uint64_t seed, int cells) {
     names.push_back(well.name);
   }
   for (int period = 1; period <= period_count; ++period) {
-    model.schedule.periods.push_back({period * period_length, controls, {}});
+    model.schedule.periods.push_back({period * period_length, controls});
   }
   return model;
 }

@@ -54,7 +54,7 @@ Schedule to_schedule(const Reservoir& reservoir) {
       }
       current = std::make_shared<const Controls>(controls);
     }
-    schedule.periods.push_back({(step + 1) * reservoir.time_step, current, {}});
+    schedule.periods.push_back({(step + 1) * reservoir.time_step, current});
   }
   return schedule;
 }

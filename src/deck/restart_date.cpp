@@ -56,8 +56,10 @@ std::map<std::string_view, std::size_t> places_of(const std::vector<Named>& all)
 Closure closure_of(const WellSettings& planned, const WellSettings& stored,
                    const WellState& state) {
   Closure closure;
-  if (planned.status == WellStatus::open && stored.status != WellStatus::open)
-    closure.well = Closure::Cause::economic;
+  if (planned.status == WellStatus::open && stored.status != WellStatus::open) {
+    closure.well = planned.economic == EconomicLimits{} ? Closure::Cause::backflow
+                                                        : Closure::Cause::economic;
+  }
   // Flow 2022.10 shows a workover only by the rates of the completions that it closed.
   const bool worked_over = planned.economic.workover != EconomicLimits::Workover::none &&
                            planned.economic.workover != EconomicLimits::Workover::well &&
@@ -161,6 +163,7 @@ RestartDate::RestartDate(const std::filesystem::path& path, int report, const Mo
   }
   if (!arrays_.has(RestartRecord::array_name)) {
     wells_ = read_stored_wells(arrays_, model);
+    read_tracer_totals(path, time_ / units::day, model, wells_);
     return;
   }
   const std::vector<double> words = arrays_.numbers(RestartRecord::array_name);
@@ -181,7 +184,7 @@ std::vector<double> RestartDate::field(const std::string& name, const Model& mod
   values.resize(model.grid.cell_count());
   for (double& value : values) {
     if (value < least || value > most)
-      arrays_.fail(fmt::format("it is damaged: {} has the value {:g}", name, value));
+      arrays_.fail(fmt::format("{} has the value {:g}, which no run can start from", name, value));
     value *= unit;
   }
   return values;

@@ -58,5 +58,8 @@ class RestartDate {
 
 /// From the arrays that ECLIPSE and OPM Flow write.
 StoredWells read_stored_wells(const ResultArrays& date, const Model& model);
+/// Those arrays have no tracer totals for groups. The summary files of that `root` may.
+void read_tracer_totals(std::filesystem::path root, double days, const Model& model,
+                        StoredWells& stored);
 
 }  // namespace porograph::deck

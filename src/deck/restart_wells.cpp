@@ -1,5 +1,6 @@
 // The wells and groups of a restart date, from the arrays that ECLIPSE and OPM Flow write.
 #include <algorithm>
+#include <cmath>
 #include <opm/output/eclipse/VectorItems/connection.hpp>
 #include <opm/output/eclipse/VectorItems/group.hpp>
 #include <opm/output/eclipse/VectorItems/intehead.hpp>
@@ -145,9 +146,12 @@ class WellReader {
                           XWell::VoidPrTotal, XWell::VoidInjTotal});
       state.observed_total =
           flow(xwel, w, {XWell::HistWatPrTotal, XWell::HistOilPrTotal, XWell::HistWatInjTotal});
-      read_tracers(swel.row(w), xwel.row(w), settings, state.total);
+      read_tracers(xwel.row(w), state.total);
 
       std::string& fault = result_.well_faults.emplace_back();
+      // Flow stores these only while the well flows, and only if the summary asks for them.
+      if (settings.injector && !tracers_.empty())
+        fault = "tracer concentrations that the file may not hold";
       if (!date_.has("ZGRP")) fault = "controls that the file does not hold";
       if (iwel(w, IWell::WType) != 1.0 && iwel(w, IWell::WType) != 3.0)
         fault = "no water to inject";
@@ -202,19 +206,14 @@ class WellReader {
   }
 
   /// Each well has the rates of all tracers, then their totals produced, then those injected.
-  void read_tracers(std::span<const double> reals, std::span<const double> doubles,
-                    WellSettings& well, WellFlow& total) const {
+  void read_tracers(std::span<const double> doubles, WellFlow& total) const {
     const std::size_t count = tracers_.size();
     if (count == 0) return;
-    if (reals.size() < SWell::TracerOffset + count ||
-        doubles.size() < XWell::TracerOffset + 3 * count) {
+    if (doubles.size() < XWell::TracerOffset + 3 * count)
       date_.fail("it does not hold the wells' tracer totals; run the earlier case again");
-    }
-    for (auto* values :
-         {&well.tracer_concentration, &total.tracer_produced, &total.tracer_injected})
-      values->resize(model_.tracers.size());
+    total.tracer_produced.resize(model_.tracers.size());
+    total.tracer_injected.resize(model_.tracers.size());
     for (std::size_t n = 0; n < count; ++n) {
-      well.tracer_concentration[tracers_[n]] = reals[SWell::TracerOffset + n];
       total.tracer_produced[tracers_[n]] = surface(doubles[XWell::TracerOffset + count + n]);
       total.tracer_injected[tracers_[n]] = surface(doubles[XWell::TracerOffset + 2 * count + n]);
     }
@@ -279,6 +278,38 @@ class WellReader {
 
 StoredWells read_stored_wells(const ResultArrays& date, const Model& model) {
   return WellReader(date, model).read();
+}
+
+void read_tracer_totals(std::filesystem::path root, double days, const Model& model,
+                        StoredWells& stored) {
+  const std::filesystem::path specification = root.replace_extension(".SMSPEC");
+  if (model.tracers.empty() || !exists(specification) || !exists(root.replace_extension(".UNSMRY")))
+    return;
+  const ResultArrays vectors(specification);
+  const std::vector<std::string> keywords = vectors.words("KEYWORDS", 1);
+  const auto names = vectors.words(vectors.has("NAMES") ? "NAMES" : "WGNAMES", keywords.size());
+  const auto time = std::ranges::find(keywords, "TIME") - keywords.begin();
+  std::vector<double> row;
+  for (const ResultArrays& step : ResultArrays(root).split_at("MINISTEP")) {
+    std::vector<double> values = step.numbers("PARAMS", keywords.size());
+    if (time < std::ssize(values) && std::abs(values[time] - days) <= 2e-7 * days)
+      row = std::move(values);
+  }
+  const double unit = model.units.surface_volume.size;
+  for (std::size_t at = 0; at < std::min(row.size(), keywords.size()); ++at) {
+    const std::string& key = keywords[at];
+    const auto group = std::ranges::find(stored.controls.groups,
+                                         key.starts_with('F') ? "FIELD" : names[at], &GroupSettings::name);
+    if (group == stored.controls.groups.end() || key.find_first_of("FG") != 0) continue;
+    WellFlow& total = stored.groups[group - stored.controls.groups.begin()].total;
+    for (std::size_t n = 0; n < model.tracers.size(); ++n) {
+      for (const auto& [stem, totals] :
+           {std::pair{"TPT", &total.tracer_produced}, {"TIT", &total.tracer_injected}}) {
+        totals->resize(model.tracers.size());
+        if (key.substr(1) == stem + model.tracers[n].name) (*totals)[n] = row[at] * unit;
+      }
+    }
+  }
 }
 
 }  // namespace porograph::deck

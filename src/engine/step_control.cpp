@@ -65,14 +65,18 @@ double StepControl::error(const State& before, const State& after, const StepRep
       0.5 * std::abs(surprise) / std::max(std::abs(after.mean_pressure), 10.0 * units::bar);
 
   double field_total = 0.0;
-  for (const WellState& well : after.wells) field_total += total_of(well).total();
+  double used_wells = 0.0;  // Those yet to be drilled have no say in the steps.
+  for (const WellState& well : after.wells) {
+    field_total += total_of(well).total();
+    used_wells += total_of(well).total() > 0.0 ? 1.0 : 0.0;
+  }
   double total_error = 0.0;
   for (std::size_t well = 0; well < after.wells.size() && field_total > 0.0; ++well) {
     const Phases jump = rate_of(after.wells[well]) - rate_of(before.wells[well]);
     const Phases total = total_of(after.wells[well]);
     // A phase that is a small part of a well's liquid, or a small well, matters less.
     const double floor =
-        0.2 * total.total() + 0.02 * field_total / static_cast<double>(after.wells.size());
+        0.2 * total.total() + 0.02 * field_total / used_wells;
     total_error =
         std::max({total_error, 0.5 * duration * std::abs(jump.water) / (total.water + floor),
                   0.5 * duration * std::abs(jump.oil) / (total.oil + floor)});

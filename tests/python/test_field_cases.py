@@ -213,6 +213,33 @@ def test_uptime_counts_once(cli, tmp_path):
         assert result[key][0] == pytest.approx(value), key
 
 
+@pytest.mark.parametrize("units", ["METRIC", "FIELD"])
+@pytest.mark.parametrize(
+    ("keywords", "key", "value"),
+    [
+        ("WELTARG\n P ORAT 0.1 /\n/\n", "WOPR:P", 0.1),
+        ("WELTARG\n P LRAT 0.1 /\n/\nWTMULT\n P LRAT 0.5 /\n/\n", "FLPR", 0.05),
+        ("WELTARG\n 'I*' WRAT 0.1 /\n/\n", "WWIR:I", 0.1),
+        ("WCONHIST\n P OPEN ORAT 2 0 /\n/\nWELTARG\n P LRAT 0.1 /\n/\n", "FLPR", 0.1),
+        ("WCONPROD\n P OPEN ORAT 1e4 /\n/\nWELTARG\n P BHP 160 /\n/\n", "WBHP:P", 160),
+    ],
+)
+def test_weltarg_sets_a_limit_that_the_well_lacked(cli, tmp_path, units, keywords, key, value):
+    controls = "WCONINJE\n I WATER OPEN BHP 2* 300 /\n/\nWCONPROD\n P OPEN BHP 5* 150 /\n/\n"
+    result = forecast(cli, BASE.but(runspec=units + "\n", controls=controls + keywords), tmp_path)
+    assert result[key][-1] == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("keyword", "opens"), [("WELOPEN\n P OPEN /\n/\n", True), ("WELTARG\n P BHP 180 /\n/\n", False)]
+)
+def test_what_opens_a_well_that_an_economic_limit_closed(cli, tmp_path, keyword, opens):
+    steps = f"WECON\n P 1e4 /\n/\nTSTEP\n 2*1 /\nWECON\n P 0 /\n/\n{keyword}TSTEP\n 1 /\n"
+    rate = forecast(cli, BASE.but(steps=steps), tmp_path)["WOPR:P"]
+    assert rate[1] == 0
+    assert (rate[2] > 0) == opens
+
+
 def deck_in_units(name, foot=1.0, psi=1.0, barrel=1.0, density=1.0):
     return f"""RUNSPEC\nDIMENS\n 3 1 1 /\nOIL\nWATER\n{name}\nGRID
 DX\n 3*{20 / foot} /\nDY\n 3*{20 / foot} /\nDZ\n 3*{5 / foot} /\nTOPS\n 3*{1000 / foot} /

@@ -29,6 +29,11 @@ def test_random_decks(program, tmp_path, seed):
         assert start[0] == pytest.approx(start[1], abs=tolerance)
 
 
+@pytest.mark.parametrize("seed", [5082, 6551, 6604])
+def test_a_phase_that_does_not_flow_leaves_all_finite(cli, tmp_path, seed):
+    assert forecast(cli, RandomDeck(seed).text, tmp_path)["FOPT"][-1] > 0
+
+
 def test_an_aquifer_cannot_take_more_water_than_there_is(cli, tmp_path):
     forecast(cli, RandomDeck(184).text, tmp_path)
     assert 0 <= np.min(arrays(tmp_path / "CASE.UNRST", "SWAT")) < 0.01

@@ -9,6 +9,7 @@ import sys
 import numpy as np
 import porograph as pg
 import pytest
+from flow_peer import vectors
 from manual import ROOT
 from random_decks import RandomDeck
 from restarts import gaps
@@ -31,8 +32,9 @@ def assert_same_bits(run, other):
     np.testing.assert_array_equal(run.saturation, other.saturation)
 
 
-def assert_same_totals(run, deck, folder):
-    assert max(gaps(run.summary, pg.run(write(deck, folder, "EDITED.DATA")).summary).values()) < 1e-3
+def assert_same_totals(run, deck, folder, of="", **options):
+    found = gaps(run.summary, pg.run(write(deck, folder, "EDITED.DATA"), **options).summary)
+    assert max(gap for key, gap in found.items() if key.startswith(of)) < 1e-3
 
 
 def assert_copies_go_on_alike(case, folder, days, **options):
@@ -119,10 +121,12 @@ def test_a_well_changes_sides(tmp_path):
         ([(2, 3, 1), (3, 3, 1)], "x", "".join(f" N {i} 4 2 2 OPEN 2* 0.3 1* 1.5 1* X /\n" for i in (3, 4))),
     ],
 )
-def test_an_added_well_is_a_drilled_one(tmp_path, units, cells, direction, holes):
+@pytest.mark.parametrize(("of", "options"), [("F", {}), ("", {"tol": 1e-6, "step_scale": 0.2})])
+def test_an_added_well_is_a_drilled_one(tmp_path, units, cells, direction, holes, of, options):
+    """The deck's graph has the well from the start, so the two runs take other steps."""
     deck = BOX.but(runspec=units + "\n", grid=f"NTG\n {CELLS}*0.8 /\n")
     path = write(deck, tmp_path)
-    run = pg.Run(path)
+    run = pg.Run(path, **options)
     run.advance()
     run.add_well("N", cells, diameter=0.3, skin=1.5, direction=direction, group="G", bhp=185)
     run.advance()
@@ -132,7 +136,8 @@ def test_an_added_well_is_a_drilled_one(tmp_path, units, cells, direction, holes
     assert_same_bits(later, run)
     assert run.summary["WOPT:N"][0] == 0 < run.summary["WOPT:N"][1]
     drill = f"WELSPECS\n N G 3 4 1* OIL /\n/\nCOMPDAT\n{holes}/\nWCONPROD\n N OPEN BHP 5* 185 /\n/\n"
-    assert_same_totals(run, deck.but(steps=f"TSTEP\n 40 /\n{drill}TSTEP\n 3*40 /\n"), tmp_path)
+    edited = deck.but(steps=f"TSTEP\n 40 /\n{drill}TSTEP\n 3*40 /\n")
+    assert_same_totals(run, edited, tmp_path, of, **options)
 
 
 def test_advancing_by_days(tmp_path):
@@ -149,8 +154,6 @@ def test_advancing_by_days(tmp_path):
 
 
 def test_a_steered_run_writes_its_files(tmp_path):
-    from flow_peer import vectors
-
     run = pg.Run(write(BOX, tmp_path), tmp_path / "out")
     run.advance(50)
     run.add_well("N", [(2, 3, 0)], oil=3)

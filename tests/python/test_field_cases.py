@@ -118,8 +118,12 @@ def test_a_well_that_would_run_backwards_does_as_in_flow(cli, tmp_path):
     controls = (
         "WCONINJE\n I WATER OPEN RATE 10 1* 190 /\n/\nWCONPROD\n P OPEN ORAT 0.5 4* 100 /\n/\n"
     )
+    deck = BASE.but(size=(5, 1, 3), controls=controls)
+    # WELOPEN opens it again, as in Flow 2025.10, which injects 15.01. Flow 2022.10 leaves it shut.
     steps = "TSTEP\n 3*10 /\nWELOPEN\n I OPEN /\n/\nTSTEP\n 10 /\n"
-    result = forecast(cli, BASE.but(size=(5, 1, 3), controls=controls, steps=steps), tmp_path)
+    opened = forecast(cli, deck.but(steps=steps), tmp_path)
+    assert opened["FWIT"] == pytest.approx([0, 0, 0, 15.01], rel=0.03)
+    result = forecast(cli, deck, tmp_path)
     assert result["FWIT"][0] == 0
     assert result["stderr"].count("well I") == 1
     theirs = vectors(run_flow(tmp_path / "CASE.DATA", tmp_path / "flow", *short_steps(0.5)))

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import porograph as pg
 import pytest
-from flow_peer import arrays, needs_flow, run_flow, short_steps, vectors
+from flow_peer import agrees, arrays, disagreement, needs_flow, run_flow, short_steps, vectors
 from random_decks import RandomDeck
 from resdata.resfile import ResdataFile, openFortIO
 from resdata.summary import Summary
@@ -143,18 +143,16 @@ def test_restarts_that_are_refused(cli, tmp_path):
         assert message in cli("run", tmp_path / "LATER.DATA", status=2).stderr
 
 
-def assert_goes_on_as_flow(folder, deck, report, **how):
+def after_flow(folder, deck, report, **how):
     stem = run_flow(write(deck, folder, "BASE.DATA"), folder / "base", *short_steps(0.5))
-    later = pg.Run(later_deck(folder, deck, report, **how))
-    later.finish()
-    theirs = {key: values for key, values in vectors(stem).items() if key in later.summary}
-    assert max(gaps(later.summary, theirs).values()) < 0.02
-    return later.summary
+    later = pg.run(later_deck(folder, deck, report, **how)).summary
+    return later, {key: values[report:] for key, values in vectors(stem).items() if key in later}
 
 
 @needs_flow
 def test_all_carries_over_from_flow(tmp_path):
-    summary = assert_goes_on_as_flow(tmp_path, EVENTFUL, 3)
+    summary, theirs = after_flow(tmp_path, EVENTFUL, 3)
+    assert max(gaps(summary, theirs).values()) < 0.02
     assert summary["WOPT:Q"][0] == summary["WOPT:Q"][-1] > 0
     with pytest.raises(ValueError, match=r"well I has tracer concentrations.*SKIPREST"):
         pg.Run(later_deck(tmp_path, keep_history=False))
@@ -172,4 +170,4 @@ def test_flow_files_of_one_date(tmp_path):
 @pytest.mark.parametrize("seed", range(1, 6))
 def test_wells_and_groups_come_from_flows_file(tmp_path, seed):
     text = RandomDeck(seed, without=["tracer"]).text
-    assert_goes_on_as_flow(tmp_path, text, seed, keep_history=False)
+    assert agrees(disagreement(*after_flow(tmp_path, text, seed, keep_history=False)))

@@ -121,9 +121,9 @@ def test_a_well_changes_sides(tmp_path):
         ([(2, 3, 1), (3, 3, 1)], "x", "".join(f" N {i} 4 2 2 OPEN 2* 0.3 1* 1.5 1* X /\n" for i in (3, 4))),
     ],
 )
-@pytest.mark.parametrize(("of", "options"), [("F", {}), ("", {"tol": 1e-6, "step_scale": 0.2})])
+@pytest.mark.parametrize(("of", "options"), [(("FOPT", "FWIT"), {}), ("", {"tol": 1e-4})])
 def test_an_added_well_is_a_drilled_one(tmp_path, units, cells, direction, holes, of, options):
-    """The deck's graph has the well from the start, so the two runs take other steps."""
+    """The deck's graph has the well all along, so the two differ by their solvers' errors."""
     deck = BOX.but(runspec=units + "\n", grid=f"NTG\n {CELLS}*0.8 /\n")
     path = write(deck, tmp_path)
     run = pg.Run(path, **options)

@@ -20,19 +20,31 @@ namespace {
 using Producer = Opm::Well::ProducerCMode;
 using Injector = Opm::Well::InjectorCMode;
 
+/// For dates that do not rise.
+void check_skiprest(const Input& input) {
+  if (!input.has("RESTART") || input.has("SKIPREST")) return;
+  input.fail("RESTART", "DATES must rise from the date of RESTART; add SKIPREST to pass over those before it");
+}
+
 Opm::Schedule make_schedule(const Reservoir& reservoir) {
   Opm::ParseContext context;
   context.update(Opm::InputError::THROW_EXCEPTION);
   context.update(Opm::ParseContext::RPT_MIXED_STYLE, Opm::InputError::IGNORE);
   context.update(Opm::ParseContext::RPT_UNKNOWN_MNEMONIC, Opm::InputError::IGNORE);
   Opm::ErrorGuard errors;
-  return {reservoir.input.keywords,
+  try {
+    return {reservoir.input.keywords,
           reservoir.grid,
           reservoir.properties,
           reservoir.runspec,
           context,
           errors,
           std::make_shared<Opm::Python>(Opm::Python::Enable::OFF)};
+  } catch (const std::exception& error) {
+    if (std::string_view(error.what()).find("earlier than") != std::string_view::npos)
+      check_skiprest(reservoir.input);
+    throw;
+  }
 }
 
 WellControl control_of(Producer mode) {
@@ -232,11 +244,7 @@ void read_periods(const Opm::Schedule& given, const Reservoir& reservoir, Case& 
     Period period;
     period.end = std::chrono::duration<double>(state.end_time() - given[0].start_time()).count();
     if (state.end_time() <= state.start_time()) {
-      if (reservoir.input.has("RESTART") && !reservoir.input.has("SKIPREST")) {
-        reservoir.input.fail("DATES",
-                             "DATES must rise from the date of RESTART; add SKIPREST to "
-                             "pass over those before it");
-      }
+      check_skiprest(reservoir.input);
       reservoir.input.fail(
           "DATES",
           fmt::format("report step {} does not end after it starts; DATES must rise from START",

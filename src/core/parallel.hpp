@@ -7,6 +7,7 @@
 
 #include "core/function_ref.hpp"
 #include "core/index.hpp"
+#include "core/simd.hpp"
 
 // Work is always cut by its size, never by the thread count, so results do not depend on threads.
 namespace porograph {
@@ -40,6 +41,21 @@ template <class Task>
 void parallel_each(Index size, const Task& task) {
   parallel_ranges(size, [&](std::size_t begin, std::size_t end) {
     for (auto at = static_cast<Index>(begin); at < static_cast<Index>(end); ++at) task(at);
+  });
+}
+
+template <class Task>
+POROGRAPH_KERNEL void vector_loop(const Task task, Index begin, Index end) {
+#pragma GCC ivdep
+  for (Index at = begin; at < end; ++at) task(at);
+}
+
+/// The same with vector instructions, for tasks that do not throw and share nothing that they
+/// write.
+template <class Task>
+void vector_each(Index size, const Task& task) {
+  parallel_ranges(size, [&](std::size_t begin, std::size_t end) {
+    vector_loop(task, static_cast<Index>(begin), static_cast<Index>(end));
   });
 }
 

@@ -18,9 +18,8 @@ inline double norm(std::span<const double> a) {
 template <class From, class To>
 void copy(const From& from, To& to) {
   to.resize(from.size());
-  parallel_ranges(from.size(), [&](std::size_t begin, std::size_t end) {
-    std::copy(from.data() + begin, from.data() + end, to.data() + begin);
-  });
+  vector_each(static_cast<Index>(from.size()),
+              [source = from.data(), target = to.data()](Index at) { target[at] = source[at]; });
 }
 
 inline std::vector<double> to_vector(std::span<const double> values) {

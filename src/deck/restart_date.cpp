@@ -57,8 +57,8 @@ Closure closure_of(const WellSettings& planned, const WellSettings& stored,
                    const WellState& state) {
   Closure closure;
   if (planned.status == WellStatus::open && stored.status != WellStatus::open) {
-    closure.well = planned.economic == EconomicLimits{} ? Closure::Cause::backflow
-                                                        : Closure::Cause::economic;
+    closure.well =
+        planned.economic == EconomicLimits{} ? Closure::Cause::backflow : Closure::Cause::economic;
   }
   // Flow 2022.10 shows a workover only by the rates of the completions that it closed.
   const bool worked_over = planned.economic.workover != EconomicLimits::Workover::none &&
@@ -134,6 +134,7 @@ void take_whole(const RestartRecord& record, const Model& model, State& state) {
   state.saturation = stored.saturation;
   state.in_place = stored.in_place;
   state.mean_pressure = stored.mean_pressure;
+  state.saturation_change = stored.saturation_change;
   state.flux = stored.flux;
   if (std::ranges::equal(state.tracer_concentration, stored.tracer_concentration, same))
     state.tracer_concentration = stored.tracer_concentration;
@@ -290,8 +291,6 @@ Moment RestartDate::moment(const Case& model,
   state.controls = std::make_shared<const Controls>(controls);
 
   if (record_) {
-    const std::vector<double> change = field(RestartRecord::change_name, model, 1.0, -1.0, 1.0);
-    std::ranges::copy(change, state.saturation_change.begin());
     state.last_step = record_->state.last_step;
     state.pace = record_->state.pace;
     state.upwind_in_doubt = record_->state.upwind_in_doubt;

@@ -56,7 +56,7 @@ CellSums collect_cells(SaturationTransport& transport, const FluidFields& fluids
 
   out.pressure.resize(fluids.size());
   out.saturation_change.resize(fluids.size());
-  parallel_each(fluids.size(), [&](Index cell) {
+  vector_each(fluids.size(), [&](Index cell) {
     out.saturation_change[cell] = static_cast<float>(out.saturation[cell] - in.saturation[cell]);
     out.pressure[cell] = pressure[cell];
   });

@@ -11,8 +11,6 @@ namespace porograph {
 /// What Porograph adds to each date of a restart file, so that a run can go on as it would have.
 struct RestartRecord {
   static constexpr const char* array_name = "POROGRPH";  ///< Of integers, which hold its bytes.
-  /// A cell field beside it: the change in saturation over the last time step.
-  static constexpr const char* change_name = "SWATSTEP";
   /// Records are whole, at about 110 bytes a cell, in a file of up to this many cells times dates.
   static constexpr double most_whole = 100'000;
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "physics/properties.hpp"
+#include "results/quantities.hpp"
 
 namespace porograph {
 namespace {
@@ -21,13 +21,8 @@ constexpr std::size_t wells_in_a_chart = 12;
 
 /// Weighted by pore volume.
 double reservoir_pressure(const Model& model, const State& state) {
-  double volume = 0.0, weighted = 0.0;
-  for (Index cell = 0; cell < model.grid.cell_count(); ++cell) {
-    const double pores = pore_volume(model, cell, state.pressure[cell]);
-    volume += pores;
-    weighted += pores * state.pressure[cell];
-  }
-  return weighted / volume;
+  const Contents all = field_contents(model, state);
+  return all.pressure_by_volume / all.pore_volume;
 }
 
 }  // namespace
@@ -39,10 +34,10 @@ bool is_sampled(std::size_t n, std::size_t count, std::size_t most) {
 
 void RunCurves::Curves::add(Phases produced, double injected, double bottom_hole,
                             const UnitSystem& units) {
-  const double rate_unit = units.surface_volume.size / units::day;
-  oil.push_back(produced.oil / rate_unit);
-  water.push_back(produced.water / rate_unit);
-  injection.push_back(injected / rate_unit);
+  const double unit = rate_unit(units);
+  oil.push_back(produced.oil / unit);
+  water.push_back(produced.water / unit);
+  injection.push_back(injected / unit);
   water_cut.push_back(produced.total() > 0.0 ? 100.0 * produced.water / produced.total()
                                              : undefined);
   pressure.push_back(bottom_hole / units.pressure.size);

@@ -1,7 +1,5 @@
 #include "results/ledger.hpp"
 
-#include "core/parallel.hpp"
-
 namespace porograph {
 namespace {
 
@@ -94,12 +92,7 @@ void Ledger::count_connections(const State& state) {
 
 void Ledger::count_cells(const State& state) {
   const auto count = static_cast<Index>(state.pressure.size());
-  field_ = parallel_sum(count, [&](std::size_t begin, std::size_t end) {
-    Contents part;
-    for (std::size_t cell = begin; cell < end; ++cell)
-      part.add(*model_, state, static_cast<Index>(cell));
-    return part;
-  });
+  field_ = field_contents(*model_, state);
   field_.initial_oil = field_.in_place.oil + state.field_total().produced.oil;
   for (auto& [cell, contents] : cells_) {
     empty(contents);

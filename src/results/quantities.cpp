@@ -2,6 +2,8 @@
 
 #include "results/headers.hpp"
 
+#include "core/parallel.hpp"
+
 namespace porograph {
 namespace {
 
@@ -56,7 +58,38 @@ std::optional<Quantity<Flows>> tracer_quantity(std::string_view name, const Case
                          }};
 }
 
+/// `Contents::add` as a vector loop, for cells of one rock.
+POROGRAPH_KERNEL Contents contents_of(const Model& model, const State& state, std::size_t begin,
+                                      std::size_t end) {
+  const Rock rock = model.pvt.front();
+  const double *reference = model.grid.pore_volume.data(), *pressure = state.pressure.data();
+  const double* saturation = state.saturation.data();
+  const Phases* held = state.in_place.data();
+  double water = 0.0, oil = 0.0, pores = 0.0, wet = 0.0, by_volume = 0.0, by_oil = 0.0;
+#pragma omp simd reduction(+ : water, oil, pores, wet, by_volume, by_oil)
+  for (std::size_t cell = begin; cell < end; ++cell) {
+    const double volume = reference[cell] * pore_expansion(rock, pressure[cell]);
+    water += held[cell].water;
+    oil += held[cell].oil;
+    pores += volume;
+    wet += volume * saturation[cell];
+    by_volume += volume * pressure[cell];
+    by_oil += (volume - volume * saturation[cell]) * pressure[cell];
+  }
+  return {{water, oil}, pores, wet, by_volume, by_oil};
+}
+
 }  // namespace
+
+Contents field_contents(const Model& model, const State& state) {
+  return parallel_sum(state.pressure.size(), [&](std::size_t begin, std::size_t end) {
+    if (model.pvt_region.empty()) return contents_of(model, state, begin, end);
+    Contents part;
+    for (std::size_t cell = begin; cell < end; ++cell)
+      part.add(model, state, static_cast<Index>(cell));
+    return part;
+  });
+}
 
 SummaryUnits::SummaryUnits(const UnitSystem& units) {
   const bool field = unit_code(units) == 2;

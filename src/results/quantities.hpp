@@ -47,6 +47,9 @@ struct Contents {
   }
 };
 
+/// Of all cells, without `initial_oil`.
+Contents field_contents(const Model& model, const State& state);
+
 template <class Source>
 struct Quantity {
   std::string unit;

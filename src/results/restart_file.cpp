@@ -119,7 +119,8 @@ CellField field_of(std::string name, std::span<const double> values, double unit
 
 RestartFile::RestartFile(const std::filesystem::path& folder, const Case& model, std::size_t dates)
     : model_(model), file_(folder / (model.name + ".UNRST")) {
-  if (dates > 0 && static_cast<double>(dates) * model.grid.cell_count() <= RestartRecord::most_whole)
+  if (dates > 0 &&
+      static_cast<double>(dates) * model.grid.cell_count() <= RestartRecord::most_whole)
     mark_ = RestartRecord::mark_of(model);
 }
 
@@ -145,7 +146,6 @@ void RestartFile::write(std::size_t report, std::span<const CellField> fields, c
   }
   if (state != nullptr) {
     file_.write(RestartRecord::array_name, RestartRecord::encode(model_, *state, mark_));
-    file_.write(RestartRecord::change_name, state->saturation_change);
   }
   file_.write_marker("STARTSOL");
   for (const CellField& field : fields) file_.write(field.name, field.values);

@@ -73,7 +73,7 @@ POROGRAPH_KERNEL double edge_product(const Edge* edges, const double* conductanc
 void net_inflow(const PressureSystem& system, std::span<const double> flux,
                 std::span<const double> stored, std::span<double> net) {
   const double* source = system.source.data();
-  parallel_each(system.node_count(), [&](Index node) {
+  vector_each(system.node_count(), [&](Index node) {
     net[node] = stored.empty() ? source[node] : source[node] - stored[node];
   });
   for (const Index node : system.fixed) net[node] = 0.0;
@@ -153,7 +153,7 @@ std::vector<double> PressureSystem::darcy_flux(std::span<const double> pressure)
 }
 
 void PressureSystem::stored(std::span<const double> pressure, std::span<double> stored) const {
-  parallel_each(node_count(), [&](Index i) { stored[i] = storage[i] * (pressure[i] - datum[i]); });
+  vector_each(node_count(), [&](Index i) { stored[i] = storage[i] * (pressure[i] - datum[i]); });
 }
 
 double PressureSystem::multiply(std::span<const double> x, std::span<double> product) const {

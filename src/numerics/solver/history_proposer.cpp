@@ -143,7 +143,7 @@ void HistoryProposer::propose(const PressureStep& step, Proposal& proposal) {
   if (step.history == nullptr || step.history->differences.empty()) return;
 
   basis_.resize(pressure.size());
-  parallel_each(system.node_count(), [&](Index node) {
+  vector_each(system.node_count(), [&](Index node) {
     const auto [change, bend, twist] = step.history->differences[node];
     basis_[node] = {1.0F, change, bend, twist};
   });

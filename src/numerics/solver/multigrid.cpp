@@ -146,7 +146,7 @@ void Multigrid::apply(std::span<const double> residual, std::span<double> correc
   const double length = std::max(norm(residual), 1e-150);
   const double scale = 1.0 / length;
   const double inverse_scale = length / unit_;
-  parallel_each(level.row_count(), [&](Index row) {
+  vector_each(level.row_count(), [&](Index row) {
     const double value = residual[std::max(level.node_of_row[row], 0)];
     finest.rhs[row] = static_cast<float>(scale * value * level.inverse_diagonal[row]);
   });

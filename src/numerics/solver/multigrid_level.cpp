@@ -188,9 +188,9 @@ void MultigridLevel::load() {
 void MultigridLevel::take_system(const PressureSystem& system,
                                  std::span<const Index> floating_roots, double unit) {
   const double scale = 1.0 / unit;
-  parallel_each(system.edge_count(),
-                [&](Index e) { weight[e] = static_cast<float>(scale * system.conductance[e]); });
-  parallel_each(row_count(), [&](Index row) {
+  vector_each(system.edge_count(),
+              [&](Index e) { weight[e] = static_cast<float>(scale * system.conductance[e]); });
+  vector_each(row_count(), [&](Index row) {
     const Index node = node_of_row[row];
     anchor[row] = node == no_index ? 0.0F : static_cast<float>(scale * system.storage[node]);
   });
@@ -203,8 +203,8 @@ void MultigridLevel::take_system(const PressureSystem& system,
 }
 
 void MultigridLevel::spread(const float* by_row, double scale, std::span<double> by_node) const {
-  parallel_each(static_cast<Index>(by_node.size()),
-                [&](Index node) { by_node[node] = scale * by_row[row_of_node[node]]; });
+  vector_each(static_cast<Index>(by_node.size()),
+              [&](Index node) { by_node[node] = scale * by_row[row_of_node[node]]; });
 }
 
 void MultigridLevel::sum_into(MultigridLevel& coarse) const {

@@ -1,5 +1,7 @@
 #include "numerics/solver/proposer.hpp"
 
+#include <algorithm>
+
 #include "core/parallel.hpp"
 
 namespace porograph {
@@ -9,12 +11,14 @@ void PressureHistory::extend(const PressureHistory& earlier, std::span<const dou
   const bool first = earlier.differences.empty();
   length = earlier.length + 1;
   differences.resize(pressure.size());
-  const float third = length >= 3 ? 1.0F : 0.0F;
-  parallel_each(static_cast<Index>(pressure.size()), [&](Index node) {
+  if (first) std::ranges::fill(differences, std::array<float, 3>{});
+  const auto* before = first ? differences.data() : earlier.differences.data();
+  const float second = first ? 0.0F : 1.0F;
+  const float third = length >= 3 ? second : 0.0F;
+  vector_each(static_cast<Index>(pressure.size()), [=, now = differences.data()](Index node) {
     const auto change = static_cast<float>(pressure[node] - previous[node]);
-    const float bend = first ? 0.0F : change - earlier.differences[node][0];
-    differences[node] = {change, bend,
-                         first ? 0.0F : third * (bend - earlier.differences[node][1])};
+    const float bend = second * (change - before[node][0]);
+    now[node] = {change, bend, third * (bend - before[node][1])};
   });
 }
 

@@ -134,6 +134,11 @@ def python(decks: Decks) -> None:
     call(sys.executable, HERE / "python_call.py", decks.egg, BUILD / "benchmarks/bench_forecast")
 
 
+def steering(decks: Decks) -> None:
+    """Steering, forking, saving and loading from Python."""
+    call(sys.executable, HERE / "steering.py", decks.egg)
+
+
 def network(_: Decks) -> None:
     """The paper's network beside PyTorch."""
     if python := peer_python("TORCH_PYTHON"):
@@ -165,7 +170,7 @@ def studies(decks: Decks) -> None:
 
 
 PARTS = [forecasts, realizations, darts, million, scaling, pressure, connectivity, ensemble]
-PARTS += [python, network, features, limits, studies]
+PARTS += [python, steering, network, features, limits, studies]
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in PARTS}

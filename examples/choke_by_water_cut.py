@@ -1,6 +1,6 @@
 """Chokes each producer while its water cut is high, and compares with a run that is left alone.
 
-    python examples/choke_by_water_cut.py [CASE.DATA]
+python examples/choke_by_water_cut.py [CASE.DATA]
 """
 
 import sys

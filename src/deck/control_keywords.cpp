@@ -20,9 +20,7 @@ class Keywords {
   static std::string limit(double value, double unit = 1.0) {
     return value == unlimited ? "1*" : fmt::format("{}", value / unit);
   }
-  std::string rate(double value) const {
-    return limit(value, rate_unit(units_));
-  }
+  std::string rate(double value) const { return limit(value, rate_unit(units_)); }
   std::string pressure(double value) const {
     return limit(value > 0.0 ? value : unlimited, units_.pressure.size);
   }

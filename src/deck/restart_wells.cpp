@@ -298,8 +298,8 @@ void read_tracer_totals(std::filesystem::path root, double days, const Model& mo
   const double unit = model.units.surface_volume.size;
   for (std::size_t at = 0; at < std::min(row.size(), keywords.size()); ++at) {
     const std::string& key = keywords[at];
-    const auto group = std::ranges::find(stored.controls.groups,
-                                         key.starts_with('F') ? "FIELD" : names[at], &GroupSettings::name);
+    const auto group = std::ranges::find(
+        stored.controls.groups, key.starts_with('F') ? "FIELD" : names[at], &GroupSettings::name);
     if (group == stored.controls.groups.end() || key.find_first_of("FG") != 0) continue;
     WellFlow& total = stored.groups[group - stored.controls.groups.begin()].total;
     for (std::size_t n = 0; n < model.tracers.size(); ++n) {

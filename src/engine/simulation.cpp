@@ -80,7 +80,7 @@ void Simulation::advance(double time) {
 
   while (now.time < end) {
     const bool restarted = operation_changes(controls(), now);
-    if (restarted) StepControl::restart(now.pace, length);
+    if (restarted) control_.restart(now.pace, length);
     double duration = control_.longest(length, limit);
     do {
       options_.monitor.progress("simulating", now.time / horizon);
@@ -89,7 +89,10 @@ void Simulation::advance(double time) {
   }
   if (end != report) return;
   moment_.steering.entered = false;
-  if (++period_ == periods.size()) options_.monitor.progress("simulating", 1.0);
+  if (++period_ < periods.size()) return;
+  next_ = {};
+  workspace_.rest();
+  options_.monitor.progress("simulating", 1.0);
 }
 
 bool Simulation::try_step(double duration, double end, bool restarted) {

@@ -38,15 +38,16 @@ Phases total_of(const WellState& well) {
 
 StepControl::StepControl(const Case& model, const Settings& settings)
     : settings_(settings),
-      scale_(settings.step_scale * small_grid_scale(model.grid)),
+      grid_scale_(small_grid_scale(model.grid)),
+      scale_(settings.step_scale * grid_scale_),
       longest_(small_grid_step(model)) {}
 
 double StepControl::longest(double length, double limit) const {
   return std::min({length, limit, longest_}) * settings_.step_scale;
 }
 
-void StepControl::restart(Pace& pace, double length) {
-  const double first = std::min(units::day, 0.1 * length);
+void StepControl::restart(Pace& pace, double length) const {
+  const double first = std::min(units::day, 0.1 * length / grid_scale_);
   const double later = std::max(first, 0.1 * std::min(pace.wanted, length));
   pace.wanted = std::min(pace.wanted, pace.wanted == unlimited ? first : later);
 }
@@ -75,8 +76,7 @@ double StepControl::error(const State& before, const State& after, const StepRep
     const Phases jump = rate_of(after.wells[well]) - rate_of(before.wells[well]);
     const Phases total = total_of(after.wells[well]);
     // A phase that is a small part of a well's liquid, or a small well, matters less.
-    const double floor =
-        0.2 * total.total() + 0.02 * field_total / used_wells;
+    const double floor = 0.2 * total.total() + 0.02 * field_total / used_wells;
     total_error =
         std::max({total_error, 0.5 * duration * std::abs(jump.water) / (total.water + floor),
                   0.5 * duration * std::abs(jump.oil) / (total.oil + floor)});

@@ -14,7 +14,7 @@ class StepControl {
   /// The longest step in a stretch of that length, for which the schedule has that limit.
   double longest(double length, double limit) const;
   /// Starts again from a short step, as after a change of controls.
-  static void restart(Pace& pace, double length);
+  void restart(Pace& pace, double length) const;
   /// The next step, which divides `remaining` evenly.
   double next(const Pace& pace, double remaining, double longest) const;
 
@@ -28,6 +28,7 @@ class StepControl {
   double error(const State& before, const State& after, const StepReport& report) const;
 
   Settings settings_;
+  double grid_scale_;
   double scale_;
   double longest_;
 };

@@ -82,6 +82,11 @@ Workspace::Parts& Workspace::prepare(const State& state) {
   return parts;
 }
 
+void Workspace::rest() {
+  if (parts_) parts_->solver.keep_only_solution();
+  rival_.reset();
+}
+
 FlowStep Workspace::last_step(const State& state) const {
   ReservoirStep problem(parts_->system, model_->grid, state.saturation, parts_->start, state.time);
   problem.duration = state.last_step;

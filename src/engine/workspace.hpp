@@ -54,6 +54,9 @@ class Workspace {
   /// Gives up the last pressure system, which saves a copy when the run is done with.
   PressureSystem take_system() && { return std::move(parts_->system); }
 
+  /// Frees what `last_step` does not need, until there is another step.
+  void rest();
+
  private:
   bool fits(const State& state) const;
 

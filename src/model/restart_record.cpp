@@ -19,7 +19,8 @@ Fingerprint RestartRecord::mark_of(const Model& model) {
 }
 
 // The last word is the number of bytes.
-std::vector<int> RestartRecord::encode(const Model& model, const State& state, const Fingerprint& mark) {
+std::vector<int> RestartRecord::encode(const Model& model, const State& state,
+                                       const Fingerprint& mark) {
   const std::string bytes = archived(kind, [&](auto& archive) {
     serialize_small(archive, state);
     archive(model.aquifers, mark);

@@ -21,7 +21,7 @@ struct Restatement {
 struct Period {
   double end = 0.0;                          ///< Seconds since the start.
   std::shared_ptr<const Controls> controls;  ///< Shared by periods between which none changes.
-  double longest_step = unlimited;  ///< Seconds.
+  double longest_step = unlimited;           ///< Seconds.
   std::vector<Restatement> restated{};
 };
 

@@ -65,7 +65,9 @@ def assert_ends_as_it_did(run):
 def test_a_deck_restarts_from_stored_results(tmp_path, root):
     shutil.copy(root.with_suffix(".UNRST"), tmp_path / "BASE.UNRST")
     (tmp_path / "LATER.DATA").write_text(restart_text((FIRST / "CASE.DATA").read_text(), "BASE", 5))
-    assert_ends_as_it_did(pg.run(tmp_path / "LATER.DATA", includes={"ROCK.INC": FIRST / "ROCK.INC"}))
+    assert_ends_as_it_did(
+        pg.run(tmp_path / "LATER.DATA", includes={"ROCK.INC": FIRST / "ROCK.INC"})
+    )
 
 
 def test_a_run_goes_on_from_a_stored_state():

@@ -118,7 +118,11 @@ def test_a_well_changes_sides(tmp_path):
     ("cells", "direction", "holes"),
     [
         ([(2, 3, 0), (2, 3, 1)], "z", " N 3 4 1 2 OPEN 2* 0.3 1* 1.5 /\n"),
-        ([(2, 3, 1), (3, 3, 1)], "x", "".join(f" N {i} 4 2 2 OPEN 2* 0.3 1* 1.5 1* X /\n" for i in (3, 4))),
+        (
+            [(2, 3, 1), (3, 3, 1)],
+            "x",
+            "".join(f" N {i} 4 2 2 OPEN 2* 0.3 1* 1.5 1* X /\n" for i in (3, 4)),
+        ),
     ],
 )
 @pytest.mark.parametrize(("of", "options"), [(("FOPT", "FWIT"), {}), ("", {"tol": 1e-4})])
@@ -135,7 +139,9 @@ def test_an_added_well_is_a_drilled_one(tmp_path, units, cells, direction, holes
     run.finish()
     assert_same_bits(later, run)
     assert run.summary["WOPT:N"][0] == 0 < run.summary["WOPT:N"][1]
-    drill = f"WELSPECS\n N G 3 4 1* OIL /\n/\nCOMPDAT\n{holes}/\nWCONPROD\n N OPEN BHP 5* 185 /\n/\n"
+    drill = (
+        f"WELSPECS\n N G 3 4 1* OIL /\n/\nCOMPDAT\n{holes}/\nWCONPROD\n N OPEN BHP 5* 185 /\n/\n"
+    )
     edited = deck.but(steps=f"TSTEP\n 40 /\n{drill}TSTEP\n 3*40 /\n")
     assert_same_totals(run, edited, tmp_path, of, **options)
 

@@ -23,7 +23,8 @@ using Injector = Opm::Well::InjectorCMode;
 /// For dates that do not rise.
 void check_skiprest(const Input& input) {
   if (!input.has("RESTART") || input.has("SKIPREST")) return;
-  input.fail("RESTART", "DATES must rise from the date of RESTART; add SKIPREST to pass over those before it");
+  input.fail("RESTART",
+             "DATES must rise from the date of RESTART; add SKIPREST to pass over those before it");
 }
 
 Opm::Schedule make_schedule(const Reservoir& reservoir) {
@@ -34,12 +35,12 @@ Opm::Schedule make_schedule(const Reservoir& reservoir) {
   Opm::ErrorGuard errors;
   try {
     return {reservoir.input.keywords,
-          reservoir.grid,
-          reservoir.properties,
-          reservoir.runspec,
-          context,
-          errors,
-          std::make_shared<Opm::Python>(Opm::Python::Enable::OFF)};
+            reservoir.grid,
+            reservoir.properties,
+            reservoir.runspec,
+            context,
+            errors,
+            std::make_shared<Opm::Python>(Opm::Python::Enable::OFF)};
   } catch (const std::exception& error) {
     if (std::string_view(error.what()).find("earlier than") != std::string_view::npos)
       check_skiprest(reservoir.input);
@@ -201,7 +202,8 @@ class Converter {
       if (controls.cmode == Producer::LRAT) settings.limits.liquid = observed.total();
       settings.matches_observed_voidage = controls.cmode == Producer::RESV;
     }
-    if (controls.prediction_mode && !single_phase_) settings.economic = economic_limits(well.getEconLimits());
+    if (controls.prediction_mode && !single_phase_)
+      settings.economic = economic_limits(well.getEconLimits());
   }
 
   void add_injection(const Opm::Well& well, WellSettings& settings) const {
@@ -255,7 +257,8 @@ void read_periods(const Opm::Schedule& given, const Reservoir& reservoir, Case& 
     for (Index n = 0; n < std::ssize(now.wells); ++n) {
       const Opm::Well* well = state.wells.get_ptr(schedule.well_names[n]).get();
       if (well == nullptr) continue;
-      if (std::exchange(converted[n], well) != well) now.wells[n] = converter.convert(*well, targets);
+      if (std::exchange(converted[n], well) != well)
+        now.wells[n] = converter.convert(*well, targets);
     }
     for (std::size_t n = 0; n < now.groups.size(); ++n) {
       if (const auto group = state.groups.get_ptr(schedule.group_names[n]))

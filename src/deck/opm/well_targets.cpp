@@ -66,7 +66,8 @@ void WellTargets::read(const Opm::DeckKeyword& keyword, std::vector<Restatement>
       restated.push_back({wells_.at(name), parts});
       std::map<int, double>& targets = targets_[wells_.at(name)];
       if (parts == Restatement::all) targets.clear();
-      if (keyword.name() == "WTMULT" && targets.contains(parts)) targets[parts] *= number_in(record);
+      if (keyword.name() == "WTMULT" && targets.contains(parts))
+        targets[parts] *= number_in(record);
       if (parts == Restatement::status)
         targets[parts] = record.getItem(1).get<std::string>(0) == "OPEN" ? 1.0 : 0.0;
       if (keyword.name() != "WELTARG") continue;

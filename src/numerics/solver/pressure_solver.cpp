@@ -78,6 +78,12 @@ const PressureSolution& PressureSolver::solve_exactly(const PressureSystem& syst
   return solution_;
 }
 
+void PressureSolver::keep_only_solution() {
+  PressureSolver fresh;
+  fresh.solution_ = std::move(solution_);
+  *this = std::move(fresh);
+}
+
 void PressureSolver::recall(const SolverMemory& memory, const std::shared_ptr<const Graph>& graph) {
   if (graph_ != graph) built_tree_ = built_hierarchy_ = nullptr;
   graph_ = graph;

@@ -55,6 +55,9 @@ class PressureSolver {
   /// For `recall`, which must have been called before the solves. `system` is that of the last.
   SolverMemory memory(const PressureSystem& system);
 
+  /// Frees all else, the preconditioner too.
+  void keep_only_solution();
+
  private:
   std::shared_ptr<const StoredMatrix> store(const PressureSystem& system) const;
   void prepare(const PressureSystem& system);

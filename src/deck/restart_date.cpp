@@ -134,7 +134,6 @@ void take_whole(const RestartRecord& record, const Model& model, State& state) {
   state.saturation = stored.saturation;
   state.in_place = stored.in_place;
   state.mean_pressure = stored.mean_pressure;
-  state.saturation_change = stored.saturation_change;
   state.flux = stored.flux;
   if (std::ranges::equal(state.tracer_concentration, stored.tracer_concentration, same))
     state.tracer_concentration = stored.tracer_concentration;
@@ -291,6 +290,8 @@ Moment RestartDate::moment(const Case& model,
   state.controls = std::make_shared<const Controls>(controls);
 
   if (record_) {
+    if (record_->state.saturation_change.size() == state.saturation.size())
+      state.saturation_change = record_->state.saturation_change;
     state.last_step = record_->state.last_step;
     state.pace = record_->state.pace;
     state.upwind_in_doubt = record_->state.upwind_in_doubt;

@@ -14,8 +14,9 @@ struct RestartRecord {
   /// Records are whole, at about 110 bytes a cell, in a file of up to this many cells times dates.
   static constexpr double most_whole = 100'000;
 
-  /// With nothing for cells or faces, unless the record is whole. A run goes on from a whole one to
-  /// the same bits; from another, as it would after any change of the size of rounding.
+  /// Of cells and faces it has only a rough `saturation_change`, unless the record is whole. A run
+  /// goes on from a whole one to the same bits; from another, as it would after any change of the
+  /// size of rounding.
   State state;
   std::vector<Aquifer> aquifers;
   Fingerprint model;                      ///< Without its initial values. Empty unless whole.

@@ -24,7 +24,8 @@ EVENTFUL = SmallDeck(
     summary="AAQT\n/\nFTPTA\nFTITA\nGOPT\n/\n",
     wells=(("I", 1, 1), ("P", 6, 4), ("Q", 3, 1)),
     controls="WCONINJE\n I WATER OPEN RATE 70 1* 400 /\n/\nWTRACER\n I A 1 /\n/\n"
-    "WCONPROD\n P OPEN BHP 5* 190 /\n Q OPEN LRAT 3* 30 1* 150 /\n/\nWECON\n Q 2* 0.4 2* WELL /\n/\n",
+    "WCONPROD\n P OPEN BHP 5* 190 /\n Q OPEN LRAT 3* 30 1* 150 /\n/\n"
+    "WECON\n Q 2* 0.4 2* WELL /\n/\n",
     steps="TSTEP\n 40 /\n" * 6,
 )
 

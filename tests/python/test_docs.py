@@ -12,7 +12,7 @@ import pytest
 from manual import ROOT, examples
 from small_flood import write_deck
 
-PAGES = ["run", "connectivity", "network", "python", "audit", "ensembles"]
+PAGES = ["run", "connectivity", "network", "python", "steering", "audit", "ensembles"]
 # Builds, benchmarks and the full-size studies and training take minutes.
 TOO_LONG = r"(?m)^(make|cmake|python benchmarks|porograph (study all|train -o models/)).*$"
 

@@ -42,8 +42,8 @@ Pattern drill(const Grid& grid, Index well_count) {
 
   Pattern pattern;
   Random random(1);
-  std::vector<Edge> edges = grid.faces;
-  std::vector<double> conductance = grid.transmissibility;
+  LargeVector<Edge> edges = grid.faces;
+  LargeVector<double> conductance = grid.transmissibility;
   for (Index node = grid.cell_count(); node < grid.cell_count() + well_count; ++node) {
     const auto column =
         by_place.extract(std::next(by_place.begin(), random.below(by_place.size())));

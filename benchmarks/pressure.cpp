@@ -54,7 +54,7 @@ struct Goal {
 
   const PressureSystem& system;
   Matrix matrix;
-  std::vector<double> exact;
+  LargeVector<double> exact;
   double error;
 };
 
@@ -111,7 +111,7 @@ std::vector<Peer> cold_peers(const Goal& goal, const std::vector<double>& start)
 
 void cold(const ReservoirStep& step, double tolerance) {
   const std::vector<double> start(step.previous_pressure.begin(), step.previous_pressure.end());
-  std::vector<double> reached;
+  LargeVector<double> reached;
   const double ours = fastest(step.system, [&] {
     reached = PressureSolver().solve(step.system, tolerance, start).pressure;
   });

@@ -12,6 +12,7 @@
 
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
+#include "core/vectors.hpp"
 #include "learning/generate/suites.hpp"
 #include "learning/train/examples.hpp"
 #include "numerics/solver/pressure_solver.hpp"
@@ -26,8 +27,8 @@ Example make_problem(int cells) {
                          [](std::array<float, 2> at) { return 0.7 - at[0] / 1000.0; });
   Snapshot exact{reservoir.system(0, saturation), saturation, {}, {}, {}};
   const PressureSolution solution = PressureSolver().solve(exact.system, 1e-6);
-  exact.pressure = solution.pressure;
-  exact.flux = solution.flux.edges();
+  exact.pressure = to_vector(solution.pressure);
+  exact.flux = to_vector(solution.flux.edges());
   NetworkEncoder encoder(reservoir.grid, {});
   return make_example(encoder, reservoir.grid, exact);
 }

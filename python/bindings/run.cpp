@@ -233,7 +233,7 @@ void bind_run(nb::module_& module) {
       .def_rw("report", &RunOptions::report);
   module.def("read_state", read_state, "path"_a);
 
-  nb::class_<DeckOptions>(module, "DeckOptions");
+  const nb::class_<DeckOptions> opaque(module, "DeckOptions");
   module.def("deck_options", changes_of, "arrays"_a, "includes"_a, "texts"_a);
   module.attr("WELL_VALUES") = std::vector(WellView::names.begin(), WellView::names.end());
 

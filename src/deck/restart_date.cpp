@@ -19,7 +19,7 @@ namespace {
 namespace items = Opm::RestartIO::Helpers::VectorItems;
 
 ResultArrays arrays_of(const std::filesystem::path& path, int report) {
-  const ResultArrays all(path);
+  ResultArrays all(path);
   std::vector<int> found;
   for (const ResultArrays& date : all.split_at("SEQNUM")) {
     if (found.emplace_back(static_cast<int>(date.numbers("SEQNUM", 1)[0])) == report) return date;

@@ -135,6 +135,7 @@ void take_whole(const RestartRecord& record, const Model& model, State& state) {
   state.in_place = stored.in_place;
   state.mean_pressure = stored.mean_pressure;
   state.flux = stored.flux;
+  state.upwind_in_doubt = stored.upwind_in_doubt;
   if (std::ranges::equal(state.tracer_concentration, stored.tracer_concentration, same))
     state.tracer_concentration = stored.tracer_concentration;
   if (!std::ranges::equal(state.controls->wells, stored.controls->wells, {}, &WellSettings::name,
@@ -294,7 +295,6 @@ Moment RestartDate::moment(const Case& model,
       state.saturation_change = record_->state.saturation_change;
     state.last_step = record_->state.last_step;
     state.pace = record_->state.pace;
-    state.upwind_in_doubt = record_->state.upwind_in_doubt;
     state.preconditioner = record_->state.preconditioner;
     take_whole(*record_, model, state);
   }

@@ -119,8 +119,7 @@ CellField field_of(std::string name, std::span<const double> values, double unit
 
 RestartFile::RestartFile(const std::filesystem::path& folder, const Case& model, std::size_t dates)
     : model_(model), file_(folder / (model.name + ".UNRST")) {
-  if (dates > 0 &&
-      static_cast<double>(dates) * model.grid.cell_count() <= RestartRecord::most_whole)
+  if (RestartRecord::are_whole(model.grid.cell_count(), static_cast<double>(dates)))
     mark_ = RestartRecord::mark_of(model);
 }
 

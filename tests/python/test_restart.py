@@ -62,10 +62,10 @@ def test_a_large_file_holds_enough(tmp_path):
         wells=(("I", 1, 1), ("P", 60, 60), ("Q", 20, 30)),
         controls="WCONINJE\n I WATER OPEN RATE 1500 1* 900 /\n/\n"
         "WCONPROD\n P OPEN BHP 5* 190 /\n Q OPEN LRAT 3* 500 1* 100 /\n/\n",
-        steps="TSTEP\n 100 /\n" * 20,
+        steps="TSTEP\n 30 /\n" * 40,
     )
     assert max(restart_gaps(str(deck), tmp_path, 8).values()) < 1e-3
-    assert (tmp_path / "base/BASE.UNRST").stat().st_size < 21 * 14400 * 14
+    assert (tmp_path / "base/BASE.UNRST").stat().st_size < 41 * 14400 * 14
 
 
 def test_the_summary_files_join_the_earlier_ones(cli, tmp_path):

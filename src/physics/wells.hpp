@@ -62,7 +62,7 @@ PhasesOf<Number> wellbore_yield(bool injector,
     inflow += larger<Number>(perforation.flux, 0.0);
     outflow += larger<Number>(-perforation.flux, 0.0);
   }
-  const PhasesOf<Number> from_cells = well_yield(false, perforations);
+  PhasesOf<Number> from_cells = well_yield(false, perforations);
   if (!injector || outflow <= inflow) return from_cells;
   const Number share = inflow / outflow;
   return share * from_cells + Number(1.0 - share) * well_yield(true, perforations);

@@ -17,7 +17,7 @@ namespace porograph::deck {
 /// What the keywords say of each well's limits, report step by report step. opm-common tells only
 /// of keywords that change something. It also loses a WELTARG limit that the well did not have
 /// before, or takes it to be in METRIC units; and it lets WELOPEN open no well without crossflow
-/// that has no rate limit.
+/// that has no limit on its oil or water.
 class WellTargets {
  public:
   WellTargets(const Opm::Schedule& given, const Input& input, const Case& model);

@@ -87,9 +87,9 @@ int fail(int status, const char* message) {
 
 int main(int count, char** words) {
   namespace cli = porograph::cli;
-  // Left to itself, glibc keeps tens of megabytes that a large grid has freed.
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+  // Reading a large deck makes and frees many arrays, which so reuse their pages.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
   try {
     return cli::parse_and_run(count, words);
   } catch (const porograph::InputError& error) {

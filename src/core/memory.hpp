@@ -12,7 +12,7 @@ namespace porograph {
 
 /// From this many bytes on, an array lies on huge pages, which spares a large grid most of its page
 /// faults and address translations.
-inline constexpr std::size_t large_array = 4 << 20;
+inline constexpr std::size_t large_array = 2 << 20;
 
 void* allocate_array(std::size_t bytes, std::align_val_t alignment);
 void free_array(void* memory, std::size_t bytes, std::align_val_t alignment) noexcept;

@@ -49,7 +49,7 @@ struct Columns {
       : units(units),
         volume(units.reservoir_volume.size),
         rate(volume / units::day),
-        surface_rate(units.surface_volume.size / units::day) {}
+        surface_rate(rate_unit(units)) {}
 
   std::string volume_of(std::string_view name) const {
     return fmt::format("{}_{}", name, units.reservoir_volume.label);

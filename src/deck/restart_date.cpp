@@ -238,11 +238,10 @@ AquiferState RestartDate::aquifer(const Aquifer& aquifer) const {
                         XAnalyticAquifer::ProdVolume);
   const std::size_t at = aquifer.id - 1;
   if (reals(at, SAnalyticAquifer::InitPressure) <= 0.0) arrays_.fail(missing);
-  const double volume = units_.surface_volume.size;
   return {reals(at, SAnalyticAquifer::InitPressure) * units_.pressure.size,
           doubles(at, XAnalyticAquifer::Pressure) * units_.pressure.size,
-          doubles(at, XAnalyticAquifer::FlowRate) * volume / units::day,
-          doubles(at, XAnalyticAquifer::ProdVolume) * volume};
+          doubles(at, XAnalyticAquifer::FlowRate) * rate_unit(units_),
+          doubles(at, XAnalyticAquifer::ProdVolume) * units_.surface_volume.size};
 }
 
 void RestartDate::restore_digits(Schedule& schedule) const {

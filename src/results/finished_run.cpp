@@ -108,7 +108,7 @@ std::vector<StoredWell> stored_wells(const ResultArrays& date, const StoredGrid&
       summary.cells.push_back(cell);
       net += Phases{xcon(c, XConn::WaterRate), xcon(c, XConn::OilRate)};
     }
-    net = efficiency * units.surface_volume.size / units::day * net;
+    net = efficiency * rate_unit(units) * net;
     if (summary.injector) summary.water_injected = std::max(-net.water, 0.0);
     if (!summary.injector) summary.produced = {std::max(net.water, 0.0), std::max(net.oil, 0.0)};
   }

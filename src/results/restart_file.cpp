@@ -48,10 +48,10 @@ class WellArrays {
     reals_[well * Sizes::well_reals + 24] = settings.efficiency;
 
     double* doubles = &doubles_[well * Sizes::well_doubles];
-    doubles[0] = surface_rate(state.rate.produced.oil);
-    doubles[1] = surface_rate(state.rate.produced.water - state.rate.injected);
+    doubles[0] = daily(state.rate.produced.oil);
+    doubles[1] = daily(state.rate.produced.water - state.rate.injected);
     doubles[3] = doubles[0] + doubles[1];
-    doubles[4] = reservoir_rate(state.rate.reservoir_produced - state.rate.reservoir_injected);
+    doubles[4] = daily(state.rate.reservoir_produced - state.rate.reservoir_injected);
     doubles[6] = state.pressure / units.pressure.size;
     doubles[18] = state.total.produced.oil / units.surface_volume.size;
     doubles[19] = state.total.produced.water / units.surface_volume.size;
@@ -84,18 +84,13 @@ class WellArrays {
     reals[1] = completion.depth / model_.units.length.size;
     if (flowing == state.completions.end()) return;
     double* doubles = &connection_doubles_[slot * Sizes::connection_doubles];
-    doubles[0] = surface_rate(flowing->rate.oil);
-    doubles[1] = surface_rate(flowing->rate.water);
+    doubles[0] = daily(flowing->rate.oil);
+    doubles[1] = daily(flowing->rate.water);
     doubles[34] = flowing->pressure / model_.units.pressure.size;
-    doubles[49] = reservoir_rate(flowing->flux);
+    doubles[49] = daily(flowing->flux);
   }
 
-  double surface_rate(double rate) const {
-    return rate * units::day / model_.units.surface_volume.size;
-  }
-  double reservoir_rate(double rate) const {
-    return rate * units::day / model_.units.reservoir_volume.size;
-  }
+  double daily(double rate) const { return rate / rate_unit(model_.units); }
 
   const Case& model_;
   Sizes sizes_;
@@ -171,8 +166,7 @@ std::vector<CellField> solution_fields(const Case& model, const State& state) {
 
 std::vector<CellField> flux_fields(const Case& model, const FaceLayout& layout, const State& state,
                                    std::span<const Phases> face_rates, bool reservoir) {
-  const double unit =
-      (reservoir ? model.units.reservoir_volume : model.units.surface_volume).size / units::day;
+  const double unit = rate_unit(model.units);
   std::vector<double> scale(model.grid.cell_count(), 1.0 / unit);
   std::vector<CellField> fields;
   for (const bool water : {false, true}) {

@@ -17,19 +17,18 @@ from random_decks import PERIODS, RandomDeck
 TOTALS = r"[FGWRCA](OPT|WPT|WIT|VPT|VIT|AQT|TPT|TIT)\w*"
 
 
-def restart_text(text, root, report, keep_history=True, keep_solution=False):
+def restart_text(text, root, report, keep_history=True):
     """The deck with RESTART for its SOLUTION section. Each of its report steps is a TSTEP keyword.
 
     It keeps the earlier schedule after SKIPREST, or else it has only what follows the restart.
     """
     head, rest = text.split("\nSOLUTION\n")
-    solution, rest = rest.split("SUMMARY\n")
+    _, rest = rest.split("SUMMARY\n")
     summary, schedule = rest.split("SCHEDULE\n")
     if not keep_history:
         schedule = re.split(r"TSTEP\n[^/]*/\n", schedule, maxsplit=report)[-1]
-    kept = solution if keep_solution else "RPTRST\n BASIC=2 /\n"
     return (
-        f"{head}\nSOLUTION\nRESTART\n '{root}' {report} /\n{kept}SUMMARY\n{summary}"
+        f"{head}\nSOLUTION\nRESTART\n '{root}' {report} /\nRPTRST\n BASIC=2 /\nSUMMARY\n{summary}"
         f"SCHEDULE\n{'SKIPREST' * keep_history}\n{schedule}"
     )
 
